@@ -1,0 +1,3 @@
+#include <scrim/error.h>
+
+const char *scrim_version(void) { return SCRIM_VERSION; }

@@ -1,0 +1,1 @@
+scrim_test(base SOURCES containers.c LIBRARIES scrim_base)
