@@ -1,0 +1,54 @@
+/* simd.h's primitives for AVX2 with FMA. */
+#ifndef SCRIM_CPU_SIMD_AVX2_H
+#define SCRIM_CPU_SIMD_AVX2_H
+
+#include <immintrin.h>
+
+INLINE vfloat v_fma(vfloat a, vfloat b, vfloat c) { return _mm256_fmadd_ps(a, b, c); }
+INLINE vfloat v_min(vfloat a, vfloat b) { return _mm256_min_ps(a, b); }
+INLINE vfloat v_max(vfloat a, vfloat b) { return _mm256_max_ps(a, b); }
+INLINE vfloat v_sqrt(vfloat a) { return _mm256_sqrt_ps(a); }
+INLINE vfloat v_floor(vfloat a) { return _mm256_round_ps(a, _MM_FROUND_TO_NEG_INF | _MM_FROUND_NO_EXC); }
+INLINE vfloat v_ceil(vfloat a) { return _mm256_round_ps(a, _MM_FROUND_TO_POS_INF | _MM_FROUND_NO_EXC); }
+INLINE vfloat v_trunc(vfloat a) { return _mm256_round_ps(a, _MM_FROUND_TO_ZERO | _MM_FROUND_NO_EXC); }
+INLINE vfloat v_round(vfloat a) { return _mm256_round_ps(a, _MM_FROUND_TO_NEAREST_INT | _MM_FROUND_NO_EXC); }
+INLINE vint v_round_to_int(vfloat a) { return (vint)_mm256_cvtps_epi32(a); }
+
+INLINE vint vi_min(vint a, vint b) { return (vint)_mm256_min_epi32((__m256i)a, (__m256i)b); }
+INLINE vint vi_max(vint a, vint b) { return (vint)_mm256_max_epi32((__m256i)a, (__m256i)b); }
+INLINE vuint vu_min(vuint a, vuint b) { return (vuint)_mm256_min_epu32((__m256i)a, (__m256i)b); }
+INLINE vuint vu_max(vuint a, vuint b) { return (vuint)_mm256_max_epu32((__m256i)a, (__m256i)b); }
+
+INLINE vint vi_select(vint mask, vint a, vint b) { return (vint)_mm256_blendv_ps((vfloat)b, (vfloat)a, (vfloat)mask); }
+INLINE uint32_t v_bits(vint mask) { return (uint32_t)_mm256_movemask_ps((vfloat)mask); }
+INLINE vint v_from_bits(uint32_t bits) {
+    const vint lanes = {1, 2, 4, 8, 16, 32, 64, 128};
+    return (vi_splat((int32_t)bits) & lanes) == lanes;
+}
+
+INLINE vfloat v_load_quads(const void *const pointers[QUADS], size_t offset) {
+    const __m256 low = _mm256_castps128_ps256((qfloat)q_load((const char *)pointers[0] + offset));
+    return _mm256_insertf128_ps(low, (qfloat)q_load((const char *)pointers[1] + offset), 1);
+}
+#define v_quad(a, n) ((qint)_mm256_extractf128_ps((vfloat)(a), n))
+#define V_QUAD_SHUFFLE(a, i, j, k, l) ((vfloat)_mm256_permute_ps(a, _MM_SHUFFLE(l, k, j, i)))
+INLINE vfloat v_unpack_low(vfloat a, vfloat b) { return _mm256_unpacklo_ps(a, b); }
+INLINE vfloat v_unpack_high(vfloat a, vfloat b) { return _mm256_unpackhi_ps(a, b); }
+INLINE vfloat v_unpack_low64(vfloat a, vfloat b) { return _mm256_shuffle_ps(a, b, 0x44); }
+INLINE vfloat v_unpack_high64(vfloat a, vfloat b) { return _mm256_shuffle_ps(a, b, 0xee); }
+
+INLINE vint v_gather(const void *base, vint offsets) { return (vint)_mm256_i32gather_epi32(base, (__m256i)offsets, 1); }
+
+INLINE vint v_pack_bytes(vint r, vint g, vint b, vint a) {
+    const __m256i planes =
+        _mm256_packus_epi16(_mm256_packs_epi32((__m256i)r, (__m256i)g), _mm256_packs_epi32((__m256i)b, (__m256i)a));
+    const __m128i interleave = _mm_setr_epi8(0, 4, 8, 12, 1, 5, 9, 13, 2, 6, 10, 14, 3, 7, 11, 15);
+    return (vint)_mm256_shuffle_epi8(planes, _mm256_broadcastsi128_si256(interleave));
+}
+
+INLINE vfloat v_half_to_float(vint bits) {
+    return _mm256_cvtph_ps(_mm_packus_epi32((__m128i)v_quad(bits, 0), (__m128i)v_quad(bits, 1)));
+}
+INLINE vint v_float_to_half(vfloat a) { return (vint)_mm256_cvtepu16_epi32(_mm256_cvtps_ph(a, _MM_FROUND_TO_ZERO)); }
+
+#endif
