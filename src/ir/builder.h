@@ -11,15 +11,19 @@ typedef struct ir_builder ir_builder;
 /* `code` starts zeroed. `memory` has `on_failure` set. Without `simplify`, only constants are folded. */
 ir_builder *ir_builder_create(ir_code *code, arena *memory, bool simplify);
 
-/* Any instruction; `operands` holds as many as the operation takes. For BLOCK and LOOP, the result is what BREAK names.
- */
+/* Any instruction; `operands` holds as many as the operation takes. For BLOCK and LOOP, the result is what BREAK
+ * names. A BLOCK that nothing leaves early dissolves at its END, so what it stored is still known afterwards. */
 ir_value ir_emit(ir_builder *builder, ir_op op, const ir_value *operands, uint32_t a, uint32_t b);
 
 uint32_t ir_add_variable(ir_builder *builder);
 uint32_t ir_add_array(ir_builder *builder, uint32_t length, const uint32_t *table); /* copies the table, if any */
 
-/* Copies `from` through the builder. `rewrite`, if given, sees each instruction first, with its operands already
- * translated; it either emits a replacement, sets `result` and returns true, or returns false to have it copied. */
+/* False after an unconditional BREAK, until control can arrive again. Always true without `simplify`. */
+bool ir_is_reachable(const ir_builder *builder);
+
+/* Copies `from` through the builder, with variables and arrays of its own, and without the branches that cannot run.
+ * `rewrite`, if given, sees each instruction first, with its operands already translated; it either emits a
+ * replacement, sets `result` and returns true, or returns false to have it copied. */
 typedef bool ir_rewriter(void *user, ir_builder *builder, const ir_instruction *instruction, const ir_value *operands,
                          ir_value *result);
 void ir_append(ir_builder *builder, const ir_code *from, ir_rewriter *rewrite, void *user);

@@ -32,6 +32,7 @@ enum ir_op_flag {
     IR_USES_QUAD = 2,
     IR_READS_STATE = 4,
     IR_HAS_EFFECT = 8,
+    IR_APPROXIMATE = 16, /* a back end's last bits may differ from ir_evaluate's */
 };
 
 typedef struct ir_op_info {
@@ -96,7 +97,10 @@ typedef struct ir_code {
     ARRAY(ir_value) operands;
     ARRAY(ir_array) arrays;
     uint32_t variable_count;
-    bool precise; /* forbids passes to change how floats round */
+    bool precise; /* forbids passes to change any float's bits */
+    /* Set by ir_optimize, and inherited by copies: how floats round is decided. Later passes change no finite result,
+     * so a position is the same whichever other outputs linking removes. */
+    bool settled;
 } ir_code;
 
 static inline const ir_value *ir_operands(const ir_code *code, ir_value value) {
@@ -109,6 +113,10 @@ static inline bool ir_is_constant(const ir_code *code, ir_value value, uint32_t 
     *bits = code->instructions.items[value].a;
     return true;
 }
+
+static inline bool ir_is_arithmetic(ir_op op) { return op <= IR_SELECT; }
+static inline bool ir_is_resource_op(ir_op op) { return op >= IR_SAMPLE && op <= IR_QUERY_SIZE; }
+static inline bool ir_opens_construct(ir_op op) { return op == IR_IF || op == IR_BLOCK || op == IR_LOOP; }
 
 /* The result of one of IR_ARITHMETIC_OPS, whatever the caller's floating-point mode. */
 uint32_t ir_evaluate(ir_op op, const uint32_t operands[3]);

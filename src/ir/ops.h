@@ -25,11 +25,11 @@
     X(ROUND, 1, F, F, 0)           /* to nearest even */ \
     X(FRAC, 1, F, F, 0) \
     X(SQRT, 1, F, F, 0) \
-    X(RSQRT, 1, F, F, 0) \
-    X(EXP2, 1, F, F, 0) \
-    X(LOG2, 1, F, F, 0) \
-    X(SIN, 1, F, F, 0) \
-    X(COS, 1, F, F, 0) \
+    X(RSQRT, 1, F, F, IR_APPROXIMATE) \
+    X(EXP2, 1, F, F, IR_APPROXIMATE) \
+    X(LOG2, 1, F, F, IR_APPROXIMATE) \
+    X(SIN, 1, F, F, IR_APPROXIMATE) \
+    X(COS, 1, F, F, IR_APPROXIMATE) \
     X(FEQ, 2, F, B, IR_COMMUTES) \
     X(FNE, 2, F, B, IR_COMMUTES)   /* the one comparison that NaN passes */ \
     X(FLT, 2, F, B, 0) \
@@ -74,7 +74,7 @@
     X(DDX_FINE, 1, F, F, IR_USES_QUAD) \
     X(DDY_FINE, 1, F, F, IR_USES_QUAD)
 
-/* `a` and `b` are the instruction's immediates. */
+/* `a` and `b` are the instruction's immediates. The sum (operand + b) wraps at 32 bits. */
 #define IR_DATA_OPS(X) \
     X(CONSTANT, 0, N, A, 0)                /* a: the bits */ \
     X(INPUT, 0, N, A, 0)                   /* a: slot; b: a geometry shader's vertex */ \

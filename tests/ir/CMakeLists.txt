@@ -1,0 +1,3 @@
+add_library(ir_interpreter STATIC interpret.c)
+target_include_directories(ir_interpreter PUBLIC ${PROJECT_SOURCE_DIR}/tests)
+target_link_libraries(ir_interpreter PUBLIC scrim_core)
