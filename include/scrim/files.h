@@ -54,7 +54,7 @@ typedef enum scrim_find {
 
 /* Returns the path, alive as long as the resolver, of the file that the file at `from` calls `name`. Otherwise
  * SCRIM_ERROR_NOT_FOUND, with a message that quotes the name and shows the --root or --encoding that would help. */
-SCRIM_API const char *scrim_files_find(scrim_files *files, const char *name, const char *from, scrim_find search,
+SCRIM_API const char *scrim_files_find(scrim_files *files, const char *name, const char *from, scrim_find reach,
                                        scrim_error *error);
 
 /* Serves #include for the shader at `top`, which scrim_files_read has read: beside the including file, then beside

@@ -11,18 +11,11 @@
 #define SCRIM_IMAGE_H
 
 #include <scrim/files.h>
-#include <scrim/format.h>
-
-typedef struct scrim_device scrim_device;
-typedef struct scrim_texture scrim_texture;
-
-enum { SCRIM_MAX_IMAGE_EXTENT = 16384 }; /* texels along a side */
-
-typedef enum scrim_image_kind { SCRIM_IMAGE_2D, SCRIM_IMAGE_CUBE, SCRIM_IMAGE_VOLUME } scrim_image_kind;
+#include <scrim/resource.h>
 
 /* A DDS file keeps its format where scrim has it. Every other file becomes one RGBA8_UNORM image. */
 typedef struct scrim_image {
-    scrim_image_kind kind;
+    scrim_texture_type type;
     scrim_format format;
     uint32_t width, height, depth;
     uint32_t layers; /* six for each cube, in the order +x, -x, +y, -y, +z, -z */

@@ -1,0 +1,165 @@
+/* Model files (libscrim-io): .x, and through assimp glTF, OBJ, FBX, Collada, STL, PLY, 3DS and PMX.
+ *
+ *     scrim_model *model = scrim_model_load("tiny.x", NULL, &error);
+ *     scrim_model_mesh *drawn = scrim_model_mesh_create(model, device, &error);
+ *     for (int frame = 0; frame < 100; frame++) {
+ *         scrim_model_pose(model, &model->animations[0], frame / 25.0);
+ *         scrim_model_mesh_update(drawn, model, &error);
+ *         ... draw drawn->mesh ...
+ *     }
+ *
+ * As in D3DX, a file's meshes become one, with their frames' transforms applied. Whatever the format, the result is
+ * left-handed with +y up, clockwise front faces, and v running down the texture. A model needs no device; read its
+ * fields freely, and change them only through these calls. Names are as the file has them, and may not be UTF-8. */
+#ifndef SCRIM_MODEL_H
+#define SCRIM_MODEL_H
+
+#include <scrim/image.h>
+#include <scrim/resource.h>
+
+typedef struct scrim_mesh scrim_mesh;
+
+enum { SCRIM_MAX_MODEL_TEXCOORDS = 4 };
+
+typedef struct scrim_model_texture {
+    const char *name;         /* as the file spells it */
+    const char *path;         /* as found; NULL when it is missing, and the model's own when it is embedded */
+    const scrim_image *image; /* NULL when it is missing, bad or not asked for. Unused alpha has been set to 1 */
+    scrim_image_alpha alpha;
+    bool embedded;
+} scrim_model_texture;
+
+typedef enum scrim_model_parameter_type {
+    SCRIM_MODEL_PARAMETER_FLOATS,
+    SCRIM_MODEL_PARAMETER_INTEGER,
+    SCRIM_MODEL_PARAMETER_STRING, /* for a texture parameter, the name of a file: see scrim_files_find */
+} scrim_model_parameter_type;
+
+typedef struct scrim_model_parameter {
+    const char *name;
+    scrim_model_parameter_type type;
+    const float *floats;
+    uint32_t float_count;
+    uint32_t integer;
+    const char *string;
+} scrim_model_parameter;
+
+/* A .x file's EffectInstance. */
+typedef struct scrim_model_effect {
+    const char *name; /* as the file spells it */
+    const char *path; /* as found; NULL when it is missing, which the loader has warned of */
+    const scrim_model_parameter *parameters;
+    uint32_t parameter_count;
+} scrim_model_effect;
+
+/* Ambient is the diffuse colour. Specular is black when the power is 0. Each pointer may be NULL. */
+typedef struct scrim_model_material {
+    const char *name; /* may be empty, never NULL */
+    float diffuse[4], ambient[4], specular[4], emissive[4], power;
+    const scrim_model_texture *texture, *normal_map, *sphere_map;
+    scrim_address address_u, address_v; /* of `texture`; never DEFAULT */
+    bool sphere_map_adds;               /* .spa adds to the colour, .sph multiplies it */
+    bool two_sided;
+    bool unlit;
+    const scrim_model_effect *effect;
+} scrim_model_material;
+
+typedef enum scrim_model_phase {
+    SCRIM_MODEL_OPAQUE,
+    SCRIM_MODEL_CUTOUT, /* drawn in the opaque phase, with alpha-to-coverage or an alpha test */
+    SCRIM_MODEL_TRANSLUCENT,
+} scrim_model_phase;
+
+typedef struct scrim_model_subset {
+    scrim_primitive primitive; /* a list of triangles, lines or points */
+    uint32_t first_index, index_count;
+    scrim_model_material material;
+    scrim_model_phase phase;
+    float alpha_cutoff;    /* of a cut-out: 0.5 unless the file says otherwise */
+    bool has_vertex_color; /* its vertex colours stand in for the diffuse colour, as in Direct3D */
+    bool has_normals;      /* false for points and lines whose file gives none: these are best drawn unlit */
+} scrim_model_subset;
+
+typedef struct scrim_model_frame {
+    const char *name;
+    int32_t parent;  /* an earlier frame, or -1 */
+    float world[16]; /* from the frame to the model, in the current pose; row vectors */
+} scrim_model_frame;
+
+typedef struct scrim_model_animation {
+    const char *name; /* may be empty */
+    double duration;  /* seconds */
+} scrim_model_animation;
+
+typedef struct scrim_model {
+    const char *path;
+    const char *format; /* "x", or another format's usual extension */
+
+    /* Tightly packed, in the current pose. Positions are finite, and normals of unit length. */
+    uint32_t vertex_count;
+    const float (*positions)[3];
+    const float (*normals)[3];
+    const float (*tangents)[3], (*binormals)[3]; /* NULL unless the file has them */
+    const float (*colors)[4]; /* NULL unless some subset has them; the others then hold their diffuse colour here */
+    const float (*texcoords[SCRIM_MAX_MODEL_TEXCOORDS])[2];
+    uint32_t texcoord_count;
+
+    const uint32_t *indices;
+    uint32_t index_count;
+    uint32_t triangle_count, line_count, point_count; /* a polygon of n corners is n - 2 triangles */
+    const scrim_model_subset *subsets;                /* in the file's order; none is empty */
+    uint32_t subset_count;
+    float bounds_min[3], bounds_max[3]; /* of the vertices that are used, in the current pose */
+
+    const scrim_model_texture *textures; /* the subsets' pointers lead here; each is listed once */
+    const scrim_model_frame *frames;
+    const scrim_model_animation *animations;
+    uint32_t texture_count, frame_count, animation_count;
+    uint32_t bone_count;
+} scrim_model;
+
+typedef struct scrim_model_options {
+    scrim_files *files; /* NULL: a resolver whose root is the model's folder */
+    scrim_warnings warnings;
+    bool use_color_key;
+    uint32_t color_key;      /* 0xrrggbb: see scrim_image_apply_color_key */
+    bool decode_normal_maps; /* only effects read them */
+    uint32_t threads;        /* that decode textures; 0: one for each core that the process may use */
+} scrim_model_options;
+
+/* `options` may be NULL. A texture that is missing or bad is a warning. The model starts in its rest pose, and does not
+ * depend on the resolver afterwards. Formats other than .x run inside assimp, which a hostile file may crash. */
+SCRIM_API scrim_model *scrim_model_load(const char *path, const scrim_model_options *options, scrim_error *error);
+/* The same for a file's bytes. `path` gives the extension, and the folder in which names are sought. */
+SCRIM_API scrim_model *scrim_model_decode(const void *data, size_t size, const char *path,
+                                          const scrim_model_options *options, scrim_error *error);
+SCRIM_API void scrim_model_destroy(scrim_model *model);
+
+/* By its name, or else by its number from 0. The error lists the names. */
+SCRIM_API const scrim_model_animation *scrim_model_find_animation(const scrim_model *model, const char *name,
+                                                                  scrim_error *error);
+
+/* Moves the frames, skins the vertices, and updates the bounds. The animation repeats; NULL is the rest pose. The
+ * result does not depend on earlier poses. */
+SCRIM_API void scrim_model_pose(scrim_model *model, const scrim_model_animation *animation, double seconds);
+
+/* One vertex's index for each of the file's positions, although a position becomes several vertices where normals
+ * differ. `indices` has room for vertex_count of them. */
+SCRIM_API bool scrim_model_list_positions(const scrim_model *model, uint32_t *indices, uint32_t *count,
+                                          scrim_error *error);
+
+/* ---- On a device ---- */
+
+typedef struct scrim_model_mesh {
+    scrim_mesh *mesh;               /* with the model's subsets, in order */
+    scrim_texture *const *textures; /* one for each of the model's, with full mips; NULL where that has no image */
+    uint32_t texture_count;
+} scrim_model_mesh;
+
+/* The result does not depend on the model afterwards. */
+SCRIM_API scrim_model_mesh *scrim_model_mesh_create(const scrim_model *model, scrim_device *device, scrim_error *error);
+/* Takes over the model's current pose. Draws already issued keep the old one. */
+SCRIM_API bool scrim_model_mesh_update(scrim_model_mesh *mesh, const scrim_model *model, scrim_error *error);
+SCRIM_API void scrim_model_mesh_destroy(scrim_model_mesh *mesh);
+
+#endif
