@@ -6,7 +6,8 @@
 #ifndef SCRIM_SCRIM_H
 #define SCRIM_SCRIM_H
 
-#include <scrim/pipeline.h>
+#include <scrim/mesh.h>
+#include <scrim/particles.h>
 #include <scrim/trace.h>
 
 #endif
