@@ -1,3 +1,5 @@
 add_library(ir_interpreter STATIC interpret.c)
 target_include_directories(ir_interpreter PUBLIC ${PROJECT_SOURCE_DIR}/tests)
 target_link_libraries(ir_interpreter PUBLIC scrim_core)
+
+scrim_test(preprocess SOURCES preprocess.c LIBRARIES scrim_core)

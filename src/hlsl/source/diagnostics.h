@@ -19,11 +19,14 @@
 #include "base/map.h"
 #include "hlsl/source/token.h"
 
+enum { HLSL_MAX_WARNINGS = 100 };
+
 typedef struct hlsl_context {
     arena memory;
     jmp_buf on_failure;
     scrim_error *error;
     scrim_warnings warnings;
+    uint32_t warning_count;
     bool reported;                   /* `error` has been filled */
     map symbols;                     /* spelling to hlsl_symbol */
     struct hlsl_source_map *sources; /* what locations mean; never changes once the source is preprocessed */

@@ -38,6 +38,20 @@ typedef enum hlsl_token_kind {
         TOKEN_KIND_COUNT
 } hlsl_token_kind;
 
+/* How tightly a binary operator binds, from 1 for ||. Any other token gives 0. */
+static inline int hlsl_binary_precedence(hlsl_token_kind kind) {
+    /* clang-format off */
+    static const uint8_t PRECEDENCE[TOKEN_KIND_COUNT] = {
+        [TOKEN_LOGICAL_OR] = 1, [TOKEN_LOGICAL_AND] = 2, [TOKEN_BAR] = 3, [TOKEN_CARET] = 4, [TOKEN_AMPERSAND] = 5,
+        [TOKEN_EQUAL] = 6, [TOKEN_NOT_EQUAL] = 6,
+        [TOKEN_LESS] = 7, [TOKEN_GREATER] = 7, [TOKEN_LESS_EQUAL] = 7, [TOKEN_GREATER_EQUAL] = 7,
+        [TOKEN_SHIFT_LEFT] = 8, [TOKEN_SHIFT_RIGHT] = 8, [TOKEN_PLUS] = 9, [TOKEN_MINUS] = 9,
+        [TOKEN_STAR] = 10, [TOKEN_SLASH] = 10, [TOKEN_PERCENT] = 10,
+    };
+    /* clang-format on */
+    return PRECEDENCE[kind];
+}
+
 enum hlsl_suffix { SUFFIX_U = 1, SUFFIX_L = 2, SUFFIX_F = 4, SUFFIX_H = 8 };
 
 /* One per distinct spelling in a compile, so names compare as pointers. */
