@@ -11,7 +11,7 @@
 #define SCRIM_IMAGE_H
 
 #include <scrim/files.h>
-#include <scrim/resource.h>
+#include <scrim/mesh.h>
 
 /* A DDS file keeps its format where scrim has it. Every other file becomes one RGBA8_UNORM image. */
 typedef struct scrim_image {
@@ -38,15 +38,8 @@ SCRIM_API bool scrim_image_convert(scrim_image *image, scrim_format format, scri
  * becomes RGBA8 and loses its smaller mips, in which the colour is blurred. */
 SCRIM_API bool scrim_image_apply_color_key(scrim_image *image, uint32_t rgb, scrim_error *error);
 
-typedef enum scrim_image_alpha {
-    SCRIM_IMAGE_ALPHA_OPAQUE,
-    SCRIM_IMAGE_ALPHA_UNUSED, /* 0 throughout */
-    SCRIM_IMAGE_ALPHA_CUTOUT, /* almost wholly 0 or 1 */
-    SCRIM_IMAGE_ALPHA_TRANSLUCENT,
-} scrim_image_alpha;
-
 /* Judges by the first level. */
-SCRIM_API scrim_image_alpha scrim_image_classify_alpha(const scrim_image *image);
+SCRIM_API scrim_alpha scrim_image_classify_alpha(const scrim_image *image);
 
 /* A texture with a full chain of mips: the file's own if it has them all, and generated ones otherwise. */
 SCRIM_API scrim_texture *scrim_image_create_texture(const scrim_image *image, scrim_device *device, scrim_error *error);

@@ -15,17 +15,13 @@
 #define SCRIM_MODEL_H
 
 #include <scrim/image.h>
-#include <scrim/resource.h>
-
-typedef struct scrim_mesh scrim_mesh;
-
-enum { SCRIM_MAX_MODEL_TEXCOORDS = 4 };
+#include <scrim/mesh.h>
 
 typedef struct scrim_model_texture {
     const char *name;         /* as the file spells it */
     const char *path;         /* as found; NULL when it is missing, and the model's own when it is embedded */
-    const scrim_image *image; /* NULL when it is missing, bad or not asked for. Unused alpha has been set to 1 */
-    scrim_image_alpha alpha;
+    const scrim_image *image; /* NULL when it is missing, bad or not asked for */
+    scrim_alpha alpha;
     bool embedded;
 } scrim_model_texture;
 
@@ -52,38 +48,18 @@ typedef struct scrim_model_effect {
     uint32_t parameter_count;
 } scrim_model_effect;
 
-/* Ambient is the diffuse colour. Specular is black when the power is 0. Each pointer may be NULL. */
+/* What the file says of a subset beyond its scrim_subset. Each pointer but the first may be NULL. */
 typedef struct scrim_model_material {
-    const char *name; /* may be empty, never NULL */
-    float diffuse[4], ambient[4], specular[4], emissive[4], power;
+    const char *name; /* may be empty */
     const scrim_model_texture *texture, *normal_map, *sphere_map;
     scrim_address address_u, address_v; /* of `texture`; never DEFAULT */
-    bool sphere_map_adds;               /* .spa adds to the colour, .sph multiplies it */
-    bool two_sided;
-    bool unlit;
     const scrim_model_effect *effect;
 } scrim_model_material;
 
-typedef enum scrim_model_phase {
-    SCRIM_MODEL_OPAQUE,
-    SCRIM_MODEL_CUTOUT, /* drawn in the opaque phase, with alpha-to-coverage or an alpha test */
-    SCRIM_MODEL_TRANSLUCENT,
-} scrim_model_phase;
-
-typedef struct scrim_model_subset {
-    scrim_primitive primitive; /* a list of triangles, lines or points */
-    uint32_t first_index, index_count;
-    scrim_model_material material;
-    scrim_model_phase phase;
-    float alpha_cutoff;    /* of a cut-out: 0.5 unless the file says otherwise */
-    bool has_vertex_color; /* its vertex colours stand in for the diffuse colour, as in Direct3D */
-    bool has_normals;      /* false for points and lines whose file gives none: these are best drawn unlit */
-} scrim_model_subset;
-
 typedef struct scrim_model_frame {
     const char *name;
-    int32_t parent;  /* an earlier frame, or -1 */
-    float world[16]; /* from the frame to the model, in the current pose; row vectors */
+    int32_t parent;   /* an earlier frame, or -1 */
+    scrim_mat4 world; /* from the frame to the model, in the current pose */
 } scrim_model_frame;
 
 typedef struct scrim_model_animation {
@@ -95,23 +71,15 @@ typedef struct scrim_model {
     const char *path;
     const char *format; /* "x", or another format's usual extension */
 
-    /* Tightly packed, in the current pose. Positions are finite, and normals of unit length. */
-    uint32_t vertex_count;
-    const float (*positions)[3];
-    const float (*normals)[3];
-    const float (*tangents)[3], (*binormals)[3]; /* NULL unless the file has them */
-    const float (*colors)[4]; /* NULL unless some subset has them; the others then hold their diffuse colour here */
-    const float (*texcoords[SCRIM_MAX_MODEL_TEXCOORDS])[2];
-    uint32_t texcoord_count;
-
-    const uint32_t *indices;
-    uint32_t index_count;
+    /* In the current pose. Normals are of unit length, or zero or NULL where the file has none and scrim_mesh will make
+     * them. The subsets are in the file's order, none empty, with their phases decided and no device objects. Ambient
+     * is the diffuse colour, and specular is black where the power is 0. */
+    scrim_mesh_desc geometry;
+    const scrim_model_material *materials;            /* one for each subset */
     uint32_t triangle_count, line_count, point_count; /* a polygon of n corners is n - 2 triangles */
-    const scrim_model_subset *subsets;                /* in the file's order; none is empty */
-    uint32_t subset_count;
-    float bounds_min[3], bounds_max[3]; /* of the vertices that are used, in the current pose */
+    scrim_bounds bounds;                              /* of the finite vertices that are used, in the current pose */
 
-    const scrim_model_texture *textures; /* the subsets' pointers lead here; each is listed once */
+    const scrim_model_texture *textures; /* the materials' pointers lead here; each is listed once */
     const scrim_model_frame *frames;
     const scrim_model_animation *animations;
     uint32_t texture_count, frame_count, animation_count;
@@ -143,15 +111,10 @@ SCRIM_API const scrim_model_animation *scrim_model_find_animation(const scrim_mo
  * result does not depend on earlier poses. */
 SCRIM_API void scrim_model_pose(scrim_model *model, const scrim_model_animation *animation, double seconds);
 
-/* One vertex's index for each of the file's positions, although a position becomes several vertices where normals
- * differ. `indices` has room for vertex_count of them. */
-SCRIM_API bool scrim_model_list_positions(const scrim_model *model, uint32_t *indices, uint32_t *count,
-                                          scrim_error *error);
-
 /* ---- On a device ---- */
 
 typedef struct scrim_model_mesh {
-    scrim_mesh *mesh;               /* with the model's subsets, in order */
+    scrim_mesh *mesh; /* with the model's subsets, their textures and samplers; effects are the caller's */
     scrim_texture *const *textures; /* one for each of the model's, with full mips; NULL where that has no image */
     uint32_t texture_count;
 } scrim_model_mesh;

@@ -1,4 +1,4 @@
-/* What an image's alpha means, and the two ways of changing it. */
+/* What an image's alpha means, and the colour key. */
 #include <stdlib.h>
 
 #include "base/format.h"
@@ -12,20 +12,6 @@ static scrim_format plain_format(const scrim_image *image) {
     return format_describe(image->format)->type == CHANNEL_SRGB ? SCRIM_FORMAT_RGBA8_SRGB : SCRIM_FORMAT_RGBA8_UNORM;
 }
 
-scrim_image_alpha alpha_census_verdict(const alpha_census *census) {
-    const size_t partial = census->total - census->clear - census->solid;
-    if (census->solid == census->total)
-        return SCRIM_IMAGE_ALPHA_OPAQUE;
-    if (census->zero == census->total)
-        return SCRIM_IMAGE_ALPHA_UNUSED;
-    /* The soft rim of a leaf is small beside the leaf and beside the hole. Smoke has little that is solid, and a wall
-     * with a window has little that is clear. */
-    const bool is_trace = partial * 50 <= census->total;
-    const bool is_rim = partial * 6 <= census->total && partial <= census->clear;
-    return census->solid && partial <= census->solid && (is_trace || is_rim) ? SCRIM_IMAGE_ALPHA_CUTOUT
-                                                                             : SCRIM_IMAGE_ALPHA_TRANSLUCENT;
-}
-
 static bool is_opaque_run(const uint32_t *texels) {
     uint32_t common = opaque_alpha;
     for (size_t i = 0; i < RUN; i++)
@@ -33,19 +19,19 @@ static bool is_opaque_run(const uint32_t *texels) {
     return common == opaque_alpha;
 }
 
-static void count_texels(alpha_census *census, const uint32_t *texels, size_t count) {
+static void count_texels(size_t histogram[static 256], const uint32_t *texels, size_t count) {
     for (size_t done = 0; done < count; done += RUN) {
         const size_t run = MIN(RUN, count - done);
         if (run == RUN && is_opaque_run(texels + done))
-            census->total += RUN, census->solid += RUN;
+            histogram[255] += RUN;
         else
             for (size_t i = 0; i < run; i++)
-                alpha_census_add(census, (uint8_t)(texels[done + i] >> 24));
+                histogram[texels[done + i] >> 24]++;
     }
 }
 
 /* Converts a strip at a time, which needs no memory and stays in the cache. */
-static void count_converted(alpha_census *census, const scrim_image *image, const format_info *info) {
+static void count_converted(size_t histogram[static 256], const scrim_image *image, const format_info *info) {
     const uint32_t step = info->decoded ? BLOCK : 1;
     const char *source = image->data;
     uint32_t strip[BLOCK * STRIP_WIDTH];
@@ -53,31 +39,22 @@ static void count_converted(alpha_census *census, const scrim_image *image, cons
         for (uint32_t x = 0; x < image->width; x += STRIP_WIDTH) {
             const uint32_t width = MIN(STRIP_WIDTH, image->width - x), height = MIN(step, image->height - y);
             if (scrim_format_convert(plain_format(image), strip, image->format, source, width, height, NULL))
-                count_texels(census, strip, (size_t)width * height);
+                count_texels(histogram, strip, (size_t)width * height);
             source += scrim_format_image_size(image->format, width, height);
         }
 }
 
-scrim_image_alpha scrim_image_classify_alpha(const scrim_image *image) {
+scrim_alpha scrim_image_classify_alpha(const scrim_image *image) {
     const format_info *info = format_describe(image->format);
     const format_info *texel = info && info->decoded ? format_describe(info->decoded) : info;
-    alpha_census census = {0};
+    size_t histogram[256] = {0};
     if (!texel || texel->channels < 4 || format_is_integer(texel))
-        return SCRIM_IMAGE_ALPHA_OPAQUE;
+        return SCRIM_ALPHA_OPAQUE;
     if (!info->decoded && info->bits[3] == 8 && info->type != CHANNEL_SNORM)
-        count_texels(&census, image->data, (size_t)image->width * image->height);
+        count_texels(histogram, image->data, (size_t)image->width * image->height);
     else
-        count_converted(&census, image, info);
-    return alpha_census_verdict(&census);
-}
-
-bool image_make_opaque(scrim_image *image, scrim_error *error) {
-    if (!scrim_image_convert(image, plain_format(image), error))
-        return false;
-    uint32_t *texels = image->data;
-    for (size_t i = 0; i < image->size / sizeof *texels; i++)
-        texels[i] |= opaque_alpha;
-    return true;
+        count_converted(histogram, image, info);
+    return scrim_alpha_classify(histogram);
 }
 
 static bool clear_color(scrim_image *image, uint32_t rgb) {

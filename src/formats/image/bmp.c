@@ -116,6 +116,17 @@ static bool decode_runs(const bitmap *b, const scrim_image *image, scrim_error *
     return true;
 }
 
+/* The fourth byte is officially reserved, yet D3DX reads it as alpha once any is set. */
+static void settle_reserved_byte(const scrim_image *image) {
+    uint32_t *texels = image->data;
+    const size_t count = image->size / sizeof *texels;
+    for (size_t i = 0; i < count; i++)
+        if (texels[i] >> 24)
+            return;
+    for (size_t i = 0; i < count; i++)
+        texels[i] |= 0xff000000;
+}
+
 bool image_decode_bmp(const uint8_t *data, size_t size, scrim_image *image, scrim_error *error) {
     bitmap b = {0};
     if (!read_header(&b, data, size, error) || !image_check_extent(b.width, b.height, error))
@@ -135,8 +146,7 @@ bool image_decode_bmp(const uint8_t *data, size_t size, scrim_image *image, scri
             for (size_t x = 0; x < b.width; x++)
                 row[x] = palette_color(&b, b.pixels + y * pitch, x);
     }
-    /* The fourth byte is officially reserved, yet D3DX reads it as alpha once any is set. */
-    if (b.bits == 32 && b.compression == BI_RGB && scrim_image_classify_alpha(image) == SCRIM_IMAGE_ALPHA_UNUSED)
-        return image_make_opaque(image, error);
+    if (b.bits == 32 && b.compression == BI_RGB)
+        settle_reserved_byte(image);
     return true;
 }

@@ -39,22 +39,4 @@ typedef struct texel_masks {
 void image_unpack_rgba8(const texel_masks *layout, const uint8_t *from, uint32_t *to, size_t count);
 void image_unpack_rgba16(const texel_masks *layout, const uint8_t *from, uint16_t *to, size_t count);
 
-/* Counts of alpha values, from which a texture or a set of vertex colours is classified. */
-typedef struct alpha_census {
-    size_t total, zero, clear, solid; /* `clear` includes `zero` */
-} alpha_census;
-
-static inline void alpha_census_add(alpha_census *census, uint8_t alpha) {
-    enum { MARGIN = 8 }; /* lossy compression and sloppy painting leave values near the ends */
-    census->total++;
-    census->zero += alpha == 0;
-    census->clear += alpha <= MARGIN;
-    census->solid += alpha >= 255 - MARGIN;
-}
-
-scrim_image_alpha alpha_census_verdict(const alpha_census *census);
-
-/* Sets alpha to 1 throughout. */
-bool image_make_opaque(scrim_image *image, scrim_error *error);
-
 #endif
