@@ -41,10 +41,6 @@ static bool is_non_negative(const ir_code *code, ir_value value, int depth) {
     }
 }
 
-static bool is_whole(ir_op op) {
-    return op == IR_FLOOR || op == IR_CEIL || op == IR_TRUNC || op == IR_ROUND || op == IR_I_TO_F || op == IR_U_TO_F;
-}
-
 static bool is_choice_of_constants(const ir_code *code, ir_term term) {
     uint32_t bits;
     return term.op == IR_SELECT && ir_is_constant(code, term.y, &bits) && ir_is_constant(code, term.z, &bits);
@@ -143,7 +139,7 @@ static ir_value simplify_float_unary(ir_builder *builder, ir_op op, ir_term x) {
     case IR_FLOOR:
     case IR_CEIL:
     case IR_TRUNC:
-    case IR_ROUND: return is_whole(x.op) ? x.value : IR_NONE;
+    case IR_ROUND: return ir_rounds(x.op) || x.op == IR_I_TO_F || x.op == IR_U_TO_F ? x.value : IR_NONE;
     case IR_F_TO_I:
     case IR_F_TO_U: return x.op == IR_TRUNC ? ir_op1(builder, op, x.x) : IR_NONE;
     default: return IR_NONE;

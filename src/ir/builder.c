@@ -159,22 +159,17 @@ static void end_if(ir_builder *builder, ir_scope *scope) {
     builder->reachable = then_falls || else_falls;
 }
 
-/* Indices must stay as they are, so an instruction is erased by making it a constant that nothing uses. */
-static void erase(ir_builder *builder, ir_value value) {
-    builder->code->instructions.items[value] = (ir_instruction){.op = IR_CONSTANT};
-}
-
 static bool dissolve_block(ir_builder *builder, ir_value block) {
     const ir_value last = (ir_value)builder->code->instructions.count - 1;
     const ir_instruction *instruction = &builder->code->instructions.items[last];
     const uint32_t exits = builder->values.items[block].exits;
     if (exits == 1 && instruction->op == IR_BREAK && instruction->a == block) {
-        erase(builder, last);
+        ir_erase(builder->code, last);
         builder->reachable = true;
     } else if (exits) {
         return false;
     }
-    erase(builder, block);
+    ir_erase(builder->code, block);
     return true;
 }
 
@@ -269,7 +264,7 @@ ir_value ir_emit(ir_builder *builder, ir_op op, const ir_value *operands, uint32
     uint32_t bits;
     if (op == IR_UNIFORM && ir_is_constant(builder->code, operands[0], &bits) && bits)
         return find_or_push(builder, op, (ir_value[]){ir_uint(builder, 0)}, a, b + bits);
-    if (op >= IR_DDX_COARSE && op <= IR_DDY_FINE && ir_is_constant(builder->code, operands[0], &bits))
+    if (ir_is_derivative(op) && ir_is_constant(builder->code, operands[0], &bits))
         return ir_uint(builder, 0);
     return find_or_push(builder, op, operands, a, b);
 }

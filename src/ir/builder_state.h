@@ -58,6 +58,11 @@ struct ir_builder {
 /* Appends an instruction as it is. */
 ir_value ir_builder_push(ir_builder *builder, ir_op op, const ir_value *operands, uint32_t a, uint32_t b);
 
+/* Indices must stay as they are, so an instruction is erased by making it the constant 0. */
+static inline void ir_erase(ir_code *code, ir_value value) {
+    code->instructions.items[value] = (ir_instruction){.op = IR_CONSTANT};
+}
+
 /* Makes room for code about as large as `like`. */
 void ir_builder_reserve(ir_builder *builder, const ir_code *like);
 

@@ -115,6 +115,7 @@ static inline bool ir_is_constant(const ir_code *code, ir_value value, uint32_t 
 }
 
 static inline bool ir_is_arithmetic(ir_op op) { return op <= IR_SELECT; }
+static inline bool ir_is_derivative(ir_op op) { return op >= IR_DDX_COARSE && op <= IR_DDY_FINE; }
 static inline bool ir_is_resource_op(ir_op op) { return op >= IR_SAMPLE && op <= IR_QUERY_SIZE; }
 static inline bool ir_opens_construct(ir_op op) { return op == IR_IF || op == IR_BLOCK || op == IR_LOOP; }
 
@@ -125,7 +126,7 @@ uint32_t ir_evaluate(ir_op op, const uint32_t operands[3]);
 
 ir_code ir_copy(const ir_code *code, arena *memory);
 
-/* Runs the passes. The result, and scratch data, are left in `memory`. */
+/* Runs the passes, and leaves the result in `memory`. The code that was there is not touched. */
 void ir_optimize(ir_code *code, arena *memory);
 
 /* Only the pass that drops what no output, discard or emit depends on. */

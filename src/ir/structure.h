@@ -17,4 +17,12 @@ static inline uint32_t ir_end_of(const ir_code *code, const ir_structure *struct
     return code->instructions.items[closer].op == IR_ELSE ? structure->closer[closer] : closer;
 }
 
+/* The ELSE or END that closes the branch in which an instruction stands, or IR_NONE outside every construct. */
+static inline uint32_t ir_closer_around(const ir_structure *structure, uint32_t index) {
+    if (structure->parent[index] == IR_NONE)
+        return IR_NONE;
+    const uint32_t closer = structure->closer[structure->parent[index]];
+    return closer > index ? closer : structure->closer[closer];
+}
+
 #endif

@@ -27,6 +27,8 @@ static inline ir_term ir_term_of(const ir_code *code, ir_value value) {
     return term;
 }
 
+static inline bool ir_rounds(ir_op op) { return op == IR_FLOOR || op == IR_CEIL || op == IR_TRUNC || op == IR_ROUND; }
+
 static inline bool ir_has_bits(const ir_code *code, ir_value value, uint32_t wanted) {
     uint32_t bits;
     return ir_is_constant(code, value, &bits) && bits == wanted;
