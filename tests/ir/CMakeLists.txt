@@ -4,3 +4,4 @@ target_link_libraries(ir_interpreter PUBLIC scrim_core)
 
 scrim_test(preprocess SOURCES preprocess.c LIBRARIES scrim_core)
 scrim_test(ir-random-code SOURCES random_code.c LIBRARIES ir_interpreter)
+scrim_test(ir-evaluate SOURCES evaluate.c LIBRARIES scrim_core)
