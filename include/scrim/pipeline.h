@@ -58,7 +58,8 @@ SCRIM_API bool scrim_set_index_buffer(scrim_device *device, const scrim_index_bi
 
 /* ---- Shaders and what they read ---- */
 
-/* A texture or a buffer, as a shader sees it. */
+/* A texture or a buffer, as a shader sees it. A draw refuses a view that it reads and that does not suit the shader,
+ * except that below shader model 4 a texture of another dimension counts as unbound. */
 typedef struct scrim_view {
     scrim_texture *texture;
     scrim_buffer *buffer;
@@ -179,7 +180,8 @@ enum scrim_state_group {
     SCRIM_STATE_ALL = 127,
 };
 
-/* Saves some groups of the state, as Direct3D 9's state blocks do. Restoring frees the block. */
+/* Saves some groups of the state, as Direct3D 9's state blocks do. Restoring frees the block; among sorted draws it
+ * leaves the targets as they are. */
 typedef struct scrim_state_block scrim_state_block;
 SCRIM_API scrim_state_block *scrim_state_save(scrim_device *device, uint32_t groups, scrim_error *error);
 SCRIM_API void scrim_state_restore(scrim_state_block *block);

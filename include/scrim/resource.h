@@ -74,7 +74,8 @@ SCRIM_API void scrim_texture_release(scrim_texture *texture);
 /* With the defaults filled in, and `data` NULL. */
 SCRIM_API const scrim_texture_desc *scrim_texture_describe(const scrim_texture *texture);
 
-/* These move one tightly packed, single-sampled image, top row first. `size` is the room at `pixels`. */
+/* These move one tightly packed, single-sampled image, top row first. `size` is the room at `pixels`. A
+ * block-compressed image can be updated but not read. */
 SCRIM_API bool scrim_texture_update(scrim_subresource image, const void *pixels, size_t size, scrim_error *error);
 SCRIM_API bool scrim_texture_read(scrim_subresource image, void *pixels, size_t size, scrim_error *error);
 
