@@ -20,8 +20,11 @@ ir_value ir_builder_push(ir_builder *builder, ir_op op, const ir_value *operands
     ir_code *code = builder->code;
     const ir_value value = (ir_value)code->instructions.count;
     ARENA_PUSH(builder->memory, code->instructions, (ir_instruction){op, (uint32_t)code->operands.count, a, b});
-    for (uint32_t i = 0; operands && i < IR_OP_INFO[op].operand_count; i++)
-        ARENA_PUSH(builder->memory, code->operands, operands[i]);
+    const size_t count = IR_OP_INFO[op].operand_count;
+    if (operands && count && ARENA_RESERVE(builder->memory, code->operands, code->operands.count + count)) {
+        memcpy(code->operands.items + code->operands.count, operands, count * sizeof *operands);
+        code->operands.count += count;
+    }
     if (builder->simplify) {
         const bool has_result = IR_OP_INFO[op].result_type != IR_TYPE_N;
         ARENA_PUSH(builder->memory, builder->values, (ir_value_state){.visible = has_result});
@@ -72,37 +75,42 @@ void ir_builder_reserve(ir_builder *builder, const ir_code *like) {
 
 static uint64_t mix(uint64_t hash, uint32_t word) { return (hash ^ hash >> 29 ^ word) * 0x9e3779b97f4a7c15ULL; }
 
-static uint32_t hash_instruction(ir_op op, const ir_value *operands, uint32_t a, uint32_t b) {
-    const ir_op_info *info = &IR_OP_INFO[op];
-    const bool swapped = info->flags & IR_COMMUTES && operands[0] > operands[1];
-    uint64_t hash = mix(mix((uint64_t)op << 40, a), b);
+static uint32_t hash_instruction(const ir_code *code, ir_value value) {
+    const ir_instruction *instruction = &code->instructions.items[value];
+    const ir_op_info *info = &IR_OP_INFO[instruction->op];
+    const bool swapped = info->flags & IR_COMMUTES && ir_operands(code, value)[0] > ir_operands(code, value)[1];
+    uint64_t hash = mix(mix((uint64_t)instruction->op << 40, instruction->a), instruction->b);
     for (uint32_t i = 0; i < info->operand_count; i++)
-        hash = mix(hash, operands[swapped && i < 2 ? 1 - i : i]);
+        hash = mix(hash, ir_operands(code, value)[swapped && i < 2 ? 1 - i : i]);
     return (uint32_t)(hash >> 32) | 1;
 }
 
-static bool same_operands(ir_op op, const ir_code *code, ir_value value, const ir_value *operands) {
-    const ir_op_info *info = &IR_OP_INFO[op];
-    if (!info->operand_count)
-        return true;
-    const ir_value *other = ir_operands(code, value);
-    const bool swapped = info->flags & IR_COMMUTES && other[0] == operands[1] && other[1] == operands[0];
-    for (uint32_t i = swapped ? 2 : 0; i < info->operand_count; i++)
-        if (other[i] != operands[i])
+static bool are_equal(const ir_code *code, ir_value x, ir_value y) {
+    const ir_instruction *first = &code->instructions.items[x], *second = &code->instructions.items[y];
+    const ir_op_info *info = &IR_OP_INFO[first->op];
+    if (first->op != second->op || first->a != second->a || first->b != second->b)
+        return false;
+    const bool swapped = info->flags & IR_COMMUTES && ir_operands(code, x)[0] != ir_operands(code, y)[0];
+    for (uint32_t i = 0; i < info->operand_count; i++)
+        if (ir_operands(code, x)[i] != ir_operands(code, y)[swapped && i < 2 ? 1 - i : i])
             return false;
     return true;
 }
 
+/* Appends the instruction, and takes it back if an equal one is visible. */
 static ir_value find_or_push(ir_builder *builder, ir_op op, const ir_value *operands, uint32_t a, uint32_t b) {
+    ir_code *code = builder->code;
     reserve_buckets(builder, builder->numbered.count);
-    const uint32_t hash = hash_instruction(op, operands, a, b);
-    for (ir_value value = *bucket_of(builder, hash); value != IR_NONE; value = builder->values.items[value].next) {
-        const ir_instruction *other = &builder->code->instructions.items[value];
-        if (builder->values.items[value].hash == hash && other->op == op && other->a == a && other->b == b &&
-            same_operands(op, builder->code, value, operands))
-            return value;
-    }
     const ir_value value = ir_builder_push(builder, op, operands, a, b);
+    const uint32_t hash = hash_instruction(code, value);
+    for (ir_value other = *bucket_of(builder, hash); other != IR_NONE; other = builder->values.items[other].next) {
+        if (builder->values.items[other].hash == hash && are_equal(code, value, other)) {
+            code->operands.count = code->instructions.items[value].first_operand;
+            code->instructions.count = builder->values.count = value;
+            builder->numbered.count--;
+            return other;
+        }
+    }
     link_value(builder, value, hash);
     return value;
 }

@@ -8,6 +8,7 @@ typedef struct optimizer {
     ir_code code;
     arena held; /* holds `code` between passes */
     arena scratch;
+    jmp_buf on_failure;
 } optimizer;
 
 static bool run(optimizer *o, ir_pass *pass) {
@@ -39,9 +40,8 @@ static void run_passes(optimizer *o) {
 
 /* A failed allocation comes back here first, so that the optimizer's own arenas are freed. */
 static bool try_passes(optimizer *o, ir_code *code, arena *memory) {
-    jmp_buf on_failure;
-    o->held.on_failure = o->scratch.on_failure = memory->on_failure = &on_failure;
-    if (setjmp(on_failure))
+    o->held.on_failure = o->scratch.on_failure = memory->on_failure = &o->on_failure;
+    if (setjmp(o->on_failure))
         return false;
     run_passes(o);
     *code = ir_copy(&o->code, memory);

@@ -306,7 +306,7 @@ TEST(limits_are_named) {
     assert_over_limit(repeat("#if ", "(", 200, ""), "the condition nests deeper");
     assert_over_limit(repeat("#define F(", "a,", 300, "b)"), "limit of 256 parameters");
     assert_over_limit(repeat("#if 0\n", ";", 5 << 20, ""), "limit of 4194304 tokens");
-    assert_int_equal(preprocess((scrim_source){.text = "", .size = 65 << 20}).error.code, SCRIM_ERROR_LIMIT);
+    assert_int_equal(preprocess((scrim_source){.text = "", .size = 17 << 20}).error.code, SCRIM_ERROR_LIMIT);
     free(closing);
     free(few);
 }

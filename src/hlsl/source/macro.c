@@ -81,7 +81,7 @@ void hlsl_define_macro(hlsl_expander *expander, hlsl_location at, const hlsl_tok
     if (!line->count || name->kind != TOKEN_IDENTIFIER)
         hlsl_error(expander->context, line->count ? name->location : at, "expected the macro's name");
     hlsl_macro *macro = ARENA_NEW(memory, hlsl_macro);
-    const hlsl_symbol *names[HLSL_MAX_MACRO_PARAMETERS];
+    const hlsl_symbol *names[HLSL_MAX_MACRO_PARAMETERS] = {0};
     size_t first = 1;
     if (line->count > 1 && name[1].kind == TOKEN_LEFT_PAREN && !name[1].after_space) {
         macro->kind = MACRO_FUNCTION;
@@ -173,13 +173,11 @@ static argument *read_arguments(hlsl_expander *expander, const hlsl_token *name,
 /* ---- Replacement ---- */
 
 static void append_spelling(hlsl_expander *expander, text_buffer *out, const hlsl_token *token, bool escaped) {
-    const hlsl_symbol *spelling = token->symbol;
-    spend(expander, token->location, spelling->length / 8);
-    (void)ARENA_RESERVE(&expander->context->memory, *out, out->count + 2 * (size_t)spelling->length + 2);
-    for (uint32_t i = 0; i < spelling->length; i++) {
-        if (escaped && (spelling->text[i] == '"' || spelling->text[i] == '\\'))
-            out->items[out->count++] = '\\';
-        out->items[out->count++] = spelling->text[i];
+    spend(expander, token->location, token->symbol->length / 8);
+    for (const char *c = token->symbol->text; *c; c++) {
+        if (escaped && (*c == '"' || *c == '\\'))
+            ARENA_PUSH(&expander->context->memory, *out, '\\');
+        ARENA_PUSH(&expander->context->memory, *out, *c);
     }
 }
 
@@ -242,6 +240,8 @@ hlsl_token_list hlsl_expand_list(hlsl_expander *expander, const hlsl_token_list 
 static hlsl_token_list operand_at(hlsl_expander *expander, const hlsl_macro *macro, argument *arguments, size_t *index,
                                   hlsl_token *here) {
     const size_t i = *index;
+    if (!arguments)
+        return (hlsl_token_list){here, 1, 1};
     if (here->kind == TOKEN_HASH && i + 1 < macro->length && macro->parameters[i + 1]) {
         const hlsl_token_list *written = &arguments[macro->parameters[++*index] - 1].written;
         hlsl_token_list string = {0};

@@ -7,7 +7,7 @@
 #include "hlsl/source/source_map.h"
 
 enum {
-    HLSL_MAX_SOURCE_BYTES = 64 << 20, /* counting a file each time that it is included */
+    HLSL_MAX_SOURCE_BYTES = 16 << 20, /* counting a file each time that it is included */
     HLSL_MAX_TOKENS = 1 << 22,
     HLSL_MAX_INCLUDES = 1 << 14,
     HLSL_MAX_INCLUDE_DEPTH = 64,
