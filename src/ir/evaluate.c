@@ -1,8 +1,9 @@
 /* What each arithmetic operation means, to the bit. The elementary functions are series in double precision rather than
  * calls to libm, whose last bits differ between processors, and every NaN that arithmetic makes is the same NaN. */
-#include <fenv.h>
 #include <math.h>
 
+#include "base/default_floats.h"
+#include "base/half.h"
 #include "ir/ir.h"
 
 #define SIGN 0x80000000u
@@ -49,26 +50,8 @@ static double sine_series(double x, bool cosine) {
 /* Unlike fminf, this orders the zeros. */
 static float minimum(float x, float y) { return isnan(y) || x < y || (x == y && signbit(x)) ? x : y; }
 
-static uint32_t float_to_half(float value) {
-    const uint32_t sign = (float_bits(value) & SIGN) >> 16;
-    const float size = fabsf(value);
-    if (!isfinite(size))
-        return sign | (isnan(size) ? 0x7e00 : 0x7c00);
-    if (size < 0x1p-14f)
-        return sign | (uint32_t)(size * 0x1p24f);
-    return sign | MIN((float_bits(size) >> 13) - (112 << 10), 0x7bff);
-}
-
-static float half_to_float(uint32_t half) {
-    const uint32_t rest = half & 0x7fff;
-    const float size = rest < 0x400    ? (float)rest * 0x1p-24f
-                       : rest < 0x7c00 ? bits_float((rest + (112 << 10)) << 13)
-                                       : bits_float(EXPONENT | rest << 13);
-    return half & 0x8000 ? -size : size;
-}
-
-/* Not inlined, so that no arithmetic moves across the change of mode. */
-__attribute__((noinline)) static uint32_t evaluate_float(ir_op op, const volatile uint32_t *operands) {
+/* With the volatiles, no arithmetic moves across the change of mode. */
+NOT_INLINED static uint32_t evaluate_float(ir_op op, const volatile uint32_t *operands) {
     const uint32_t bits = operands[0], count = IR_OP_INFO[op].operand_count;
     const float x = bits_float(flush(bits));
     const float y = count > 1 ? bits_float(flush(operands[1])) : 0, z = count > 2 ? bits_float(flush(operands[2])) : 0;
@@ -106,11 +89,9 @@ __attribute__((noinline)) static uint32_t evaluate_float(ir_op op, const volatil
 }
 
 static uint32_t evaluate_in_default_mode(ir_op op, const uint32_t *operands) {
-    fenv_t callers;
-    fegetenv(&callers);
-    fesetenv(FE_DFL_ENV);
+    const fenv_t callers = default_floats_enter();
     const volatile uint32_t result = evaluate_float(op, operands);
-    fesetenv(&callers);
+    default_floats_leave(&callers);
     return result;
 }
 

@@ -1,9 +1,10 @@
 #include "hlsl/source/lexer.h"
 
-#include <fenv.h>
 #include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
+
+#include "base/default_floats.h"
 
 enum { FIRST_PUNCTUATOR = TOKEN_OTHER + 1 };
 
@@ -94,11 +95,9 @@ static double decimal_value(const char *text, const char *mantissa_end, long exp
             plain[count++] = *text;
     }
     snprintf(plain + count, sizeof plain - count, "e%ld", exponent);
-    fenv_t callers;
-    feholdexcept(&callers);
-    fesetround(FE_TONEAREST);
+    const fenv_t callers = default_floats_enter();
     const double value = strtod(plain, NULL);
-    fesetenv(&callers);
+    default_floats_leave(&callers);
     return value;
 }
 
