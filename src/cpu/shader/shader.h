@@ -15,7 +15,7 @@ typedef uint32_t cpu_register;
 #define NO_REGISTER UINT32_MAX
 
 /* Texels in plain memory: tightly packed rows, then samples, then layers or slices. At least 64 readable bytes follow.
- * D16 and D24S8 keep their own bits. */
+ * D16 and D24S8 keep their own bits. A view's mips lie in one allocation, the largest first. */
 typedef struct cpu_mip {
     const uint8_t *texels;
     uint32_t width, height, layers;

@@ -8,6 +8,7 @@ INLINE vfloat v_fma(vfloat a, vfloat b, vfloat c) { return _mm256_fmadd_ps(a, b,
 INLINE vfloat v_min(vfloat a, vfloat b) { return _mm256_min_ps(a, b); }
 INLINE vfloat v_max(vfloat a, vfloat b) { return _mm256_max_ps(a, b); }
 INLINE vfloat v_sqrt(vfloat a) { return _mm256_sqrt_ps(a); }
+INLINE vfloat v_rsqrt_of_special(vfloat a) { return _mm256_rsqrt_ps(a); }
 INLINE vfloat v_floor(vfloat a) { return _mm256_round_ps(a, _MM_FROUND_TO_NEG_INF | _MM_FROUND_NO_EXC); }
 INLINE vfloat v_ceil(vfloat a) { return _mm256_round_ps(a, _MM_FROUND_TO_POS_INF | _MM_FROUND_NO_EXC); }
 INLINE vfloat v_trunc(vfloat a) { return _mm256_round_ps(a, _MM_FROUND_TO_ZERO | _MM_FROUND_NO_EXC); }
@@ -39,16 +40,30 @@ INLINE vfloat v_unpack_high64(vfloat a, vfloat b) { return _mm256_shuffle_ps(a, 
 
 INLINE vint v_gather(const void *base, vint offsets) { return (vint)_mm256_i32gather_epi32(base, (__m256i)offsets, 1); }
 
-INLINE vint v_pack_bytes(vint r, vint g, vint b, vint a) {
-    const __m256i planes =
-        _mm256_packus_epi16(_mm256_packs_epi32((__m256i)r, (__m256i)g), _mm256_packs_epi32((__m256i)b, (__m256i)a));
-    const __m128i interleave = _mm_setr_epi8(0, 4, 8, 12, 1, 5, 9, 13, 2, 6, 10, 14, 3, 7, 11, 15);
-    return (vint)_mm256_shuffle_epi8(planes, _mm256_broadcastsi128_si256(interleave));
+INLINE vint v_transpose_bytes(vint a) {
+    const __m128i order = _mm_setr_epi8(0, 4, 8, 12, 1, 5, 9, 13, 2, 6, 10, 14, 3, 7, 11, 15);
+    return (vint)_mm256_shuffle_epi8((__m256i)a, _mm256_broadcastsi128_si256(order));
 }
+
+INLINE vint v_pack_bytes(vint r, vint g, vint b, vint a) {
+    return v_transpose_bytes((vint)_mm256_packus_epi16(_mm256_packs_epi32((__m256i)r, (__m256i)g),
+                                                       _mm256_packs_epi32((__m256i)b, (__m256i)a)));
+}
+
+INLINE vint v_dot_bytes(vint a, vint b) { return (vint)_mm256_maddubs_epi16((__m256i)a, (__m256i)b); }
+INLINE vint v_dot_shorts(vint a, vint b) { return (vint)_mm256_madd_epi16((__m256i)a, (__m256i)b); }
 
 INLINE vfloat v_half_to_float(vint bits) {
     return _mm256_cvtph_ps(_mm_packus_epi32((__m128i)v_quad(bits, 0), (__m128i)v_quad(bits, 1)));
 }
 INLINE vint v_float_to_half(vfloat a) { return (vint)_mm256_cvtepu16_epi32(_mm256_cvtps_ph(a, _MM_FROUND_TO_ZERO)); }
+
+INLINE void v_halves_to_floats(vint a, vfloat both[2]) {
+    const __m128i order = _mm_setr_epi8(0, 1, 4, 5, 8, 9, 12, 13, 2, 3, 6, 7, 10, 11, 14, 15);
+    const __m256i sorted =
+        _mm256_permute4x64_epi64(_mm256_shuffle_epi8((__m256i)a, _mm256_broadcastsi128_si256(order)), 0xd8);
+    both[0] = _mm256_cvtph_ps((__m128i)v_quad(sorted, 0));
+    both[1] = _mm256_cvtph_ps((__m128i)v_quad(sorted, 1));
+}
 
 #endif

@@ -8,6 +8,7 @@ INLINE vfloat v_fma(vfloat a, vfloat b, vfloat c) { return _mm512_fmadd_ps(a, b,
 INLINE vfloat v_min(vfloat a, vfloat b) { return _mm512_min_ps(a, b); }
 INLINE vfloat v_max(vfloat a, vfloat b) { return _mm512_max_ps(a, b); }
 INLINE vfloat v_sqrt(vfloat a) { return _mm512_sqrt_ps(a); }
+INLINE vfloat v_rsqrt_of_special(vfloat a) { return _mm512_rsqrt14_ps(a); }
 INLINE vfloat v_floor(vfloat a) { return _mm512_roundscale_ps(a, _MM_FROUND_TO_NEG_INF | _MM_FROUND_NO_EXC); }
 INLINE vfloat v_ceil(vfloat a) { return _mm512_roundscale_ps(a, _MM_FROUND_TO_POS_INF | _MM_FROUND_NO_EXC); }
 INLINE vfloat v_trunc(vfloat a) { return _mm512_roundscale_ps(a, _MM_FROUND_TO_ZERO | _MM_FROUND_NO_EXC); }
@@ -39,14 +40,25 @@ INLINE vfloat v_unpack_high64(vfloat a, vfloat b) { return _mm512_shuffle_ps(a, 
 
 INLINE vint v_gather(const void *base, vint offsets) { return (vint)_mm512_i32gather_epi32((__m512i)offsets, base, 1); }
 
-INLINE vint v_pack_bytes(vint r, vint g, vint b, vint a) {
-    const __m512i planes =
-        _mm512_packus_epi16(_mm512_packs_epi32((__m512i)r, (__m512i)g), _mm512_packs_epi32((__m512i)b, (__m512i)a));
-    const __m128i interleave = _mm_setr_epi8(0, 4, 8, 12, 1, 5, 9, 13, 2, 6, 10, 14, 3, 7, 11, 15);
-    return (vint)_mm512_shuffle_epi8(planes, _mm512_broadcast_i32x4(interleave));
+INLINE vint v_transpose_bytes(vint a) {
+    const __m128i order = _mm_setr_epi8(0, 4, 8, 12, 1, 5, 9, 13, 2, 6, 10, 14, 3, 7, 11, 15);
+    return (vint)_mm512_shuffle_epi8((__m512i)a, _mm512_broadcast_i32x4(order));
 }
+
+INLINE vint v_pack_bytes(vint r, vint g, vint b, vint a) {
+    return v_transpose_bytes((vint)_mm512_packus_epi16(_mm512_packs_epi32((__m512i)r, (__m512i)g),
+                                                       _mm512_packs_epi32((__m512i)b, (__m512i)a)));
+}
+
+INLINE vint v_dot_bytes(vint a, vint b) { return (vint)_mm512_maddubs_epi16((__m512i)a, (__m512i)b); }
+INLINE vint v_dot_shorts(vint a, vint b) { return (vint)_mm512_madd_epi16((__m512i)a, (__m512i)b); }
 
 INLINE vfloat v_half_to_float(vint bits) { return _mm512_cvtph_ps(_mm512_cvtepi32_epi16((__m512i)bits)); }
 INLINE vint v_float_to_half(vfloat a) { return (vint)_mm512_cvtepu16_epi32(_mm512_cvtps_ph(a, _MM_FROUND_TO_ZERO)); }
+
+INLINE void v_halves_to_floats(vint a, vfloat both[2]) {
+    both[0] = v_half_to_float(a);
+    both[1] = v_half_to_float((vint)((vuint)a >> 16));
+}
 
 #endif

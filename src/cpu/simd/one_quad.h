@@ -16,21 +16,25 @@ INLINE vint v_gather(const void *base, vint offsets) {
     return (vint){words[0], words[1], words[2], words[3]};
 }
 
-enum { HALF_REBIAS = (127 - 15) << 23, HALF_INFINITY = 0x7c00, HALF_QUIET = 0x200 };
-
-INLINE vfloat v_half_to_float(vint bits) {
-    const vint size = bits & 0x7fff, quiet = (size > HALF_INFINITY) & (HALF_QUIET << 13);
-    const vint normal = (size << 13) + HALF_REBIAS + ((size >= HALF_INFINITY) & HALF_REBIAS);
-    const vint magnitude = vi_select(size < 0x400, (vint)(v_to_float(size) * 0x1p-24f), normal | quiet);
-    return (vfloat)(magnitude | (vint)((vuint)(bits & 0x8000) << 16));
-}
-
 INLINE vint v_float_to_half(vfloat a) {
     const vint size = (vint)a & INT32_MAX, tiny = size < (vint)v_splat(0x1p-14f);
     const vint denormal = v_to_int((vfloat)(size & tiny) * 0x1p24f);
     const vint finite = vi_select(tiny, denormal, vi_min((size - HALF_REBIAS) >> 13, vi_splat(HALF_INFINITY - 1)));
     const vint special = HALF_INFINITY | (size >> 13 & 0x3ff) | ((size > 0x7f800000) & HALF_QUIET);
     return vi_select(size >= 0x7f800000, special, finite) | ((vint)a >> 16 & 0x8000);
+}
+
+INLINE void v_halves_to_floats(vint a, vfloat both[2]) {
+    both[0] = v_half_to_float(a & 0xffff);
+    both[1] = v_half_to_float((vint)((vuint)a >> 16));
+}
+
+INLINE vint v_dot_bytes(vint a, vint b) {
+    typedef uint16_t unsigned_pairs __attribute__((vector_size(16)));
+    typedef int16_t signed_pairs __attribute__((vector_size(16)));
+    const unsigned_pairs low = (unsigned_pairs)((signed_pairs)((unsigned_pairs)b << 8) >> 8);
+    const unsigned_pairs high = (unsigned_pairs)((signed_pairs)b >> 8);
+    return (vint)(((unsigned_pairs)a & 255) * low + ((unsigned_pairs)a >> 8) * high);
 }
 
 #endif

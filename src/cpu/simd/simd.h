@@ -22,6 +22,11 @@
  *   v_pack_bytes(r, g, b, a)        r | g << 8 | b << 16 | a << 24, each saturated to 0..255
  *   v_half_to_float(bits)           from the low 16 bits, the others being zero
  *   v_float_to_half(a)              toward zero, so that no finite value becomes infinite
+ *   v_halves_to_floats(a, both)     the low and the high 16 bits
+ *   v_rsqrt_of_special(a)           1 / sqrt(a), to be used only where a is zero, denormal, negative, infinite or NaN
+ *   v_transpose_bytes(a)            each quad's 4x4 bytes
+ *   v_dot_bytes(a, b)               in each 16 bits, a0 b0 + a1 b1 of unsigned a and signed b; the sum must fit
+ *   v_dot_shorts(a, b)              in each lane, a0 b0 + a1 b1 of signed 16-bit halves
  */
 #ifndef SCRIM_CPU_SIMD_SIMD_H
 #define SCRIM_CPU_SIMD_SIMD_H
@@ -42,6 +47,12 @@
 #else
 #define LANES 4
 #define KERNEL(name) name##_baseline
+#endif
+
+#if defined(SIMD_AVX512) || defined(SIMD_AVX2) || defined(SIMD_NEON)
+#define HAS_FMA 1
+#else
+#define HAS_FMA 0
 #endif
 
 #define QUADS (LANES / 4)
@@ -76,6 +87,8 @@ INLINE void vi_store(void *to, vint a) { memcpy(to, &a, sizeof a); }
 INLINE void v_store(void *to, vfloat a) { memcpy(to, &a, sizeof a); }
 INLINE void q_store(void *to, qint a) { memcpy(to, &a, sizeof a); }
 
+enum { HALF_REBIAS = (127 - 15) << 23, HALF_INFINITY = 0x7c00, HALF_QUIET = 0x200 };
+
 #if defined(SIMD_AVX512)
 #include "cpu/simd/avx512.h"
 #elif defined(SIMD_AVX2)
@@ -93,6 +106,7 @@ INLINE vint v_lane_index(void) {
 
 INLINE vfloat v_select(vint mask, vfloat a, vfloat b) { return (vfloat)vi_select(mask, (vint)a, (vint)b); }
 INLINE vfloat v_abs(vfloat a) { return (vfloat)((vint)a & INT32_MAX); }
+INLINE vint v_is_nan(vfloat a) { return a != a; } /* NOLINT(misc-redundant-expression): only NaN differs from itself */
 INLINE bool v_any(vint mask) { return v_bits(mask) != 0; }
 INLINE bool v_all(vint mask) { return v_bits(mask) == ALL_LANES; }
 

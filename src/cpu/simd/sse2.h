@@ -12,6 +12,7 @@ INLINE vfloat v_fma(vfloat a, vfloat b, vfloat c) { return a * b + c; }
 INLINE vfloat v_min(vfloat a, vfloat b) { return _mm_min_ps(a, b); }
 INLINE vfloat v_max(vfloat a, vfloat b) { return _mm_max_ps(a, b); }
 INLINE vfloat v_sqrt(vfloat a) { return _mm_sqrt_ps(a); }
+INLINE vfloat v_rsqrt_of_special(vfloat a) { return _mm_rsqrt_ps(a); }
 INLINE vint v_round_to_int(vfloat a) { return (vint)_mm_cvtps_epi32(a); }
 
 /* From 2^23 up every float is whole already. A result of zero keeps the operand's sign. */
@@ -40,6 +41,20 @@ INLINE vint v_pack_bytes(vint r, vint g, vint b, vint a) {
         _mm_packus_epi16(_mm_packs_epi32((__m128i)r, (__m128i)b), _mm_packs_epi32((__m128i)g, (__m128i)a));
     const __m128i pairs = _mm_unpacklo_epi8(planes, _mm_srli_si128(planes, 8));
     return (vint)_mm_unpacklo_epi16(pairs, _mm_srli_si128(pairs, 8));
+}
+
+INLINE vint v_transpose_bytes(vint a) {
+    const __m128i pairs = _mm_unpacklo_epi8((__m128i)a, _mm_srli_si128((__m128i)a, 8));
+    return (vint)_mm_unpacklo_epi8(pairs, _mm_srli_si128(pairs, 8));
+}
+
+INLINE vint v_dot_shorts(vint a, vint b) { return (vint)_mm_madd_epi16((__m128i)a, (__m128i)b); }
+
+INLINE vfloat v_half_to_float(vint bits) {
+    const vint size = bits & 0x7fff, quiet = (size > HALF_INFINITY) & (HALF_QUIET << 13);
+    const vint normal = (size << 13) + HALF_REBIAS + ((size >= HALF_INFINITY) & HALF_REBIAS);
+    const vint magnitude = vi_select(size < 0x400, (vint)(v_to_float(size) * 0x1p-24f), normal | quiet);
+    return (vfloat)(magnitude | (vint)((vuint)(bits & 0x8000) << 16));
 }
 
 #include "cpu/simd/one_quad.h"

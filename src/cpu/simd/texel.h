@@ -30,6 +30,12 @@ INLINE vfloat v_linear_to_srgb(vfloat c) {
     return v_select(c <= 0.0031308f, c * 12.92f, v_min(curve, v_splat(1)));
 }
 
+/* a / (2^bits - 1), rounded as a division would be for each `a` of that many bits. */
+INLINE vfloat v_normalize_int(vint a, int bits) {
+    const float scale = 1.0f / (float)(1 << bits);
+    return v_fma(v_to_float(a), v_splat(scale / (float)((1 << bits) - 1)), v_to_float(a) * scale);
+}
+
 /* `word` is the one that holds the channel. */
 INLINE vfloat texel_decode_channel(const format_info *format, int channel, vint word) {
     const int bits = format->bits[channel];
@@ -41,10 +47,10 @@ INLINE vfloat texel_decode_channel(const format_info *format, int channel, vint 
     case CHANNEL_UINT: return (vfloat)as_unsigned;
     case CHANNEL_SINT: return (vfloat)as_signed;
     case CHANNEL_FLOAT: return v_half_to_float(as_unsigned);
-    case CHANNEL_SNORM: return v_max(v_to_float(as_signed) / (float)((1 << (bits - 1)) - 1), v_splat(-1));
+    case CHANNEL_SNORM: return v_max(v_normalize_int(as_signed, bits - 1), v_splat(-1));
     default: break;
     }
-    const vfloat value = v_to_float(as_unsigned) / (float)((1 << bits) - 1);
+    const vfloat value = v_normalize_int(as_unsigned, bits);
     return format->type == CHANNEL_SRGB && channel < 3 ? v_srgb_to_linear(value) : value;
 }
 
@@ -54,6 +60,11 @@ INLINE vfloat texel_absent_channel(const format_info *format, int channel) {
 
 /* Bits above a narrow texel may be anything. */
 INLINE void texel_decode(const format_info *format, const vint words[4], vfloat rgba[4]) {
+    if (format->type == CHANNEL_FLOAT && format->bits[0] == 16 && format->channels == 4) {
+        v_halves_to_floats(words[0], rgba);
+        v_halves_to_floats(words[1], rgba + 2);
+        return;
+    }
     UNROLLED
     for (int channel = 0; channel < 4; channel++)
         rgba[channel] = channel < format->channels
