@@ -1,6 +1,13 @@
 # Sources are of two kinds. Plain ones go straight into scrim_core. Kernels are written once over simd/simd.h, go into
 # cpu_kernels, and are compiled for each instruction set.
 add_library(cpu_kernels INTERFACE)
+target_sources(cpu_kernels INTERFACE
+    front/bin_primitives.c front/cull.c front/vertex.c
+    tile/blend.c tile/draw_tile.c tile/interpolate.c tile/merge.c tile/raster.c tile/resolve.c tile/stencil.c)
+target_sources(scrim_core PRIVATE
+    bins.c buffer.c device.c heap.c isa.c pass.c pool.c program.c record.c state.c storage.c surface.c texture.c
+    front/assemble.c front/clip.c front/primitive.c front/scratch.c front/shapes.c front/stream_output.c
+    tile/fragments.c tile/tile.c tile/trace.c)
 
 if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
     set(all_isas avx512 avx2 baseline)
@@ -27,7 +34,7 @@ foreach(isa ${SCRIM_ISAS})
     target_compile_options(cpu_isa_${isa} INTERFACE ${${isa}_flags} -fno-strict-aliasing -fno-trapping-math)
     target_compile_definitions(cpu_isa_${isa} INTERFACE SIMD_${ISA})
 
-    add_library(cpu_kernels_${isa} OBJECT simd/check.c)
+    add_library(cpu_kernels_${isa} OBJECT kernels.c)
     target_link_libraries(cpu_kernels_${isa} PRIVATE cpu_kernels cpu_isa_${isa} scrim_base)
     target_sources(scrim_core PRIVATE $<TARGET_OBJECTS:cpu_kernels_${isa}>)
     target_compile_definitions(scrim_core PRIVATE SCRIM_HAS_${ISA})

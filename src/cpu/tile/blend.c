@@ -1,0 +1,316 @@
+/* Writes a batch's colours to one target, blended or not.
+ *
+ * The equation is written once. It is compiled again with constant factors for the usual blends on 8-bit targets,
+ * whose destination stays in steps from 0 to 255 throughout. */
+#include "cpu/simd/texel.h"
+#include "cpu/tile/kernels.h"
+#include "cpu/tile/trace.h"
+
+INLINE vint pack_steps(const vfloat steps[4]) {
+    return v_pack_bytes(v_round_to_int(steps[0]), v_round_to_int(steps[1]), v_round_to_int(steps[2]),
+                        v_round_to_int(steps[3]));
+}
+
+INLINE void unpack_steps(vint word, vfloat steps[4]) {
+    steps[0] = v_to_float(word & 255);
+    steps[1] = v_to_float(word >> 8 & 255);
+    steps[2] = v_to_float(word >> 16 & 255);
+    steps[3] = v_to_float((vint)((vuint)word >> 24));
+}
+
+/* ---- Without blending ---- */
+
+/* One quad at a time, since the next may lie on the same pixels. */
+INLINE void store_quads(const quad_batch *batch, uint8_t *plane, const uint32_t *words, uint32_t mask,
+                        const uint32_t samples) {
+    static const qint PIXELS[16] = {{0, 0, 0, 0},   {-1, 0, 0, 0},   {0, -1, 0, 0},   {-1, -1, 0, 0},
+                                    {0, 0, -1, 0},  {-1, 0, -1, 0},  {0, -1, -1, 0},  {-1, -1, -1, 0},
+                                    {0, 0, 0, -1},  {-1, 0, 0, -1},  {0, -1, 0, -1},  {-1, -1, 0, -1},
+                                    {0, 0, -1, -1}, {-1, 0, -1, -1}, {0, -1, -1, -1}, {-1, -1, -1, -1}};
+    for (uint32_t n = 0, count = batch->count; n < count; n++) {
+        uint8_t *cells = plane + (size_t)batch->quads[n] * samples * CELL_BYTES;
+        const uint32_t coverage = batch->coverage[n];
+        if (samples < QUADS || QUADS == 1) {
+            UNROLLED
+            for (uint32_t sample = 0; sample < samples; sample++, cells += CELL_BYTES) {
+                const qint old = q_load(cells), written = PIXELS[coverage >> 4 * sample & 15] & (int32_t)mask;
+                q_store(cells, old ^ ((old ^ q_load(words + 4 * n)) & written));
+            }
+        } else {
+            UNROLLED
+            for (uint32_t sample = 0; sample < samples; sample += QUADS, cells += QUADS * CELL_BYTES) {
+                const vint old = vi_load(cells), written = v_from_bits(coverage >> 4 * sample) & (int32_t)mask;
+                vi_store(cells, old ^ ((old ^ (vint)v_repeat(words + 4 * n)) & written));
+            }
+        }
+    }
+}
+
+static void replace(const tile_scratch *tile, const target_write *target, const blend_source *source) {
+    const quad_batch *batch = &tile->batch;
+    const float *const rows[4] = {source->channels[0], source->channels[1], source->channels[2], source->channels[3]};
+    _Alignas(64) uint32_t words[4][BATCH_LANES];
+    for (uint32_t lane = 0; target->bytes && lane < 4 * batch->count; lane += LANES) {
+        vfloat steps[4];
+        UNROLLED
+        for (int channel = 0; channel < 4; channel++)
+            steps[channel] = v_saturate(v_load(rows[channel] + lane)) * 255;
+        vi_store(words[0] + lane, pack_steps(steps));
+    }
+    for (uint32_t lane = 0; !target->bytes && lane < 4 * batch->count; lane += LANES) {
+        const vfloat color[4] = {v_load(rows[0] + lane), v_load(rows[1] + lane), v_load(rows[2] + lane),
+                                 v_load(rows[3] + lane)};
+        vint encoded[4];
+        texel_encode(target->format, color, encoded);
+        for (uint32_t word = 0; word < target->words; word++)
+            vi_store(words[word] + lane, encoded[word]);
+    }
+    for (uint32_t word = 0; word < target->words; word++) {
+        uint8_t *plane = tile->cells[target->slot] + word * surface_plane_bytes(tile->samples);
+        switch (tile->samples) {
+        case 1: store_quads(batch, plane, words[word], target->word_masks[word], 1); break;
+        case 2: store_quads(batch, plane, words[word], target->word_masks[word], 2); break;
+        case 4: store_quads(batch, plane, words[word], target->word_masks[word], 4); break;
+        default: store_quads(batch, plane, words[word], target->word_masks[word], 8); break;
+        }
+    }
+}
+
+/* ---- The equation ---- */
+
+/* To the range from `low` to 1, with NaN becoming 0. */
+INLINE vfloat v_clamp_number(vfloat a, float low) { return v_clamp((vfloat)((vint)a & (a == a)), low, 1); }
+
+typedef struct blend_inputs {
+    vfloat source[4], second[4], destination[4];
+    const float *constant;
+} blend_inputs;
+
+INLINE vfloat factor_of(scrim_blend factor, int channel, const blend_inputs *in) {
+    switch (factor) {
+    case SCRIM_BLEND_ONE: return v_splat(1);
+    case SCRIM_BLEND_SRC_COLOR: return in->source[channel];
+    case SCRIM_BLEND_INV_SRC_COLOR: return 1 - in->source[channel];
+    case SCRIM_BLEND_SRC_ALPHA: return in->source[3];
+    case SCRIM_BLEND_INV_SRC_ALPHA: return 1 - in->source[3];
+    case SCRIM_BLEND_DEST_ALPHA: return in->destination[3];
+    case SCRIM_BLEND_INV_DEST_ALPHA: return 1 - in->destination[3];
+    case SCRIM_BLEND_DEST_COLOR: return in->destination[channel];
+    case SCRIM_BLEND_INV_DEST_COLOR: return 1 - in->destination[channel];
+    case SCRIM_BLEND_SRC_ALPHA_SAT: return channel == 3 ? v_splat(1) : v_min(in->source[3], 1 - in->destination[3]);
+    case SCRIM_BLEND_BLEND_FACTOR: return v_splat(in->constant[channel]);
+    case SCRIM_BLEND_INV_BLEND_FACTOR: return v_splat(1 - in->constant[channel]);
+    case SCRIM_BLEND_SRC1_COLOR: return in->second[channel];
+    case SCRIM_BLEND_INV_SRC1_COLOR: return 1 - in->second[channel];
+    case SCRIM_BLEND_SRC1_ALPHA: return in->second[3];
+    case SCRIM_BLEND_INV_SRC1_ALPHA: return 1 - in->second[3];
+    default: return v_splat(0);
+    }
+}
+
+/* `stored` is the destination in the target's own scale, as the result is. */
+INLINE vfloat combine(scrim_blend_op op, vfloat source, vfloat source_factor, vfloat stored, vfloat stored_factor,
+                      float scale) {
+    const vfloat term = source * source_factor * scale, alone = source * scale;
+    switch (op) {
+    case SCRIM_BLEND_OP_SUBTRACT: return v_fma(-stored, stored_factor, term);
+    case SCRIM_BLEND_OP_REV_SUBTRACT: return v_fma(stored, stored_factor, -term);
+    case SCRIM_BLEND_OP_MIN: return v_select(stored == stored, v_min(alone, stored), alone);
+    case SCRIM_BLEND_OP_MAX: return v_select(stored == stored, v_max(alone, stored), alone);
+    default: return v_fma(stored, stored_factor, term);
+    }
+}
+
+/* The alpha factors that do not read the target or the blend constant, as k[0] + k[1] * s.a + k[2] * s1.a. */
+static bool linear_alpha_factor(scrim_blend factor, float k[3]) {
+    const bool inverse = factor == SCRIM_BLEND_INV_SRC_ALPHA || factor == SCRIM_BLEND_INV_SRC1_ALPHA;
+    const float sign = inverse ? -1.0f : 1.0f;
+    k[0] = inverse || factor == SCRIM_BLEND_ONE;
+    k[1] = factor == SCRIM_BLEND_SRC_ALPHA || factor == SCRIM_BLEND_INV_SRC_ALPHA ? sign : 0;
+    k[2] = factor == SCRIM_BLEND_SRC1_ALPHA || factor == SCRIM_BLEND_INV_SRC1_ALPHA ? sign : 0;
+    return factor == SCRIM_BLEND_ZERO || k[0] != 0 || k[1] != 0 || k[2] != 0;
+}
+
+typedef struct blend_job {
+    tile_scratch *tile;
+    const target_write *target;
+    blend_source source;
+    float constant[4];
+    bool clamps;
+    float low; /* of a normalized format's range */
+    float source_alpha[3], stored_alpha[3];
+} blend_job;
+
+/* With constant colour factors this is a kernel for 8-bit targets; with SCRIM_BLEND_DEFAULT it serves any state. */
+typedef struct blend_kind {
+    scrim_blend source, destination;
+} blend_kind;
+
+INLINE bool is_general(blend_kind kind) { return kind.source == SCRIM_BLEND_DEFAULT; }
+
+INLINE vfloat linear_factor(const float k[3], const blend_inputs *in, bool dual) {
+    const vfloat first = v_fma(in->source[3], v_splat(k[1]), v_splat(k[0]));
+    return dual ? v_fma(in->second[3], v_splat(k[2]), first) : first;
+}
+
+INLINE vint blend_usual(const blend_job *job, const blend_inputs *in, vint word, blend_kind kind) {
+    const bool dual = kind.destination >= SCRIM_BLEND_SRC1_COLOR;
+    vfloat steps[4];
+    unpack_steps(word, steps);
+    UNROLLED
+    for (int channel = 0; channel < 4; channel++)
+        steps[channel] = combine(
+            SCRIM_BLEND_OP_ADD, in->source[channel],
+            channel < 3 ? factor_of(kind.source, channel, in) : linear_factor(job->source_alpha, in, dual),
+            steps[channel],
+            channel < 3 ? factor_of(kind.destination, channel, in) : linear_factor(job->stored_alpha, in, dual), 255);
+    return pack_steps(steps);
+}
+
+static void blend_general(const blend_job *job, blend_inputs *in, uint32_t sample, vint words[4]) {
+    const target_write *target = job->target;
+    const scrim_target_blend *state = target->blend;
+    const float scale = target->bytes ? 255 : 1;
+    vfloat stored[4];
+    if (target->bytes)
+        unpack_steps(words[0], stored);
+    else
+        texel_decode(target->format, words, stored);
+    for (int channel = 0; channel < 4; channel++)
+        in->destination[channel] = stored[channel] * (1 / scale);
+    for (int channel = 0; channel < 4; channel++) {
+        const vfloat source_factor = factor_of(channel < 3 ? state->src : state->src_alpha, channel, in);
+        const vfloat stored_factor = factor_of(channel < 3 ? state->dest : state->dest_alpha, channel, in);
+        stored[channel] = combine(channel < 3 ? state->op : state->op_alpha, in->source[channel], source_factor,
+                                  stored[channel], stored_factor, scale);
+        for (uint32_t lane = 0; job->tile->batch.traced && lane < 4; lane++)
+            trace_blend(job->tile, target, 4 * sample + lane, channel,
+                        (trace_factors){in->source[channel][lane], source_factor[lane], stored_factor[lane]});
+    }
+    if (target->bytes)
+        words[0] = pack_steps(stored);
+    else
+        texel_encode(target->format, stored, words);
+}
+
+/* Blends one vector of quads, no two of which are the same. */
+INLINE void blend_quads(const blend_job *job, uint32_t first, void *const cells[QUADS], blend_kind kind,
+                        uint32_t samples) {
+    const bool general = is_general(kind), clamps = job->clamps;
+    const uint32_t word_count = general ? job->target->words : 1;
+    blend_inputs in = {.constant = job->constant};
+    UNROLLED
+    for (int channel = 0; channel < 4; channel++) {
+        const vfloat source = v_load(job->source.channels[channel] + 4 * first);
+        const vfloat second = v_load(job->source.channels[4 + channel] + 4 * first);
+        in.source[channel] = !general ? v_saturate(source) : clamps ? v_clamp_number(source, job->low) : source;
+        in.second[channel] = !general ? v_saturate(second) : clamps ? v_clamp_number(second, job->low) : second;
+    }
+    const vint coverage = v_spread(job->tile->batch.coverage + first);
+    vint old[4] = {0}, blended[4] = {0};
+    for (uint32_t sample = 0; sample < samples; sample++) {
+        /* A pixel's samples are mostly alike, and then so are their results. */
+        vint changed = vi_splat(sample == 0 || (general && job->tile->batch.traced) ? -1 : 0);
+        for (uint32_t word = 0; word < word_count; word++) {
+            const vint loaded = (vint)v_load_quads((const void *const *)cells,
+                                                   word * surface_plane_bytes(samples) + sample * CELL_BYTES);
+            changed |= loaded != old[word];
+            old[word] = loaded;
+        }
+        if (sample == 0 || v_any(changed)) {
+            if (general)
+                blend_general(job, &in, sample, memcpy(blended, old, sizeof old));
+            else
+                blended[0] = blend_usual(job, &in, old[0], kind);
+        }
+        for (uint32_t word = 0; word < word_count; word++) {
+            const vint written = v_covered(coverage, sample) & (int32_t)job->target->word_masks[word];
+            v_store_quads(cells, word * surface_plane_bytes(samples) + sample * CELL_BYTES,
+                          (vfloat)(old[word] ^ ((old[word] ^ blended[word]) & written)));
+        }
+    }
+}
+
+INLINE bool has_repeats(const uint32_t quads[QUADS]) {
+    bool repeats = false;
+    UNROLLED
+    for (int i = 1; i < QUADS; i++)
+        UNROLLED
+    for (int j = 0; j < i; j++)
+        repeats |= quads[i] == quads[j];
+    return repeats;
+}
+
+INLINE void blend_batch(const blend_job *shared, blend_kind kind, uint32_t samples) {
+    const blend_job job = *shared;
+    const quad_batch *batch = &job.tile->batch;
+    uint8_t *plane = job.tile->cells[job.target->slot];
+    for (uint32_t first = 0, count = batch->count; first < count; first += QUADS) {
+        /* Quads on the same pixels take turns, as do those of a vector that is not full. */
+        const uint32_t *quads = batch->quads + first, present = MIN(count - first, QUADS);
+        const bool in_turns = present < QUADS || has_repeats(quads);
+        for (uint32_t turn = 0; turn < (in_turns ? present : 1); turn++) {
+            void *cells[QUADS];
+            UNROLLED
+            for (uint32_t quad = 0; quad < QUADS; quad++)
+                cells[quad] = in_turns && quad != turn ? job.tile->spare_cells
+                                                       : plane + (size_t)quads[quad] * samples * CELL_BYTES;
+            blend_quads(&job, first, cells, kind, samples);
+        }
+    }
+}
+
+#define USUAL_BLENDS(X)         \
+    X(SRC_ALPHA, INV_SRC_ALPHA) \
+    X(ONE, INV_SRC_ALPHA)       \
+    X(SRC_ALPHA, ONE)           \
+    X(ONE, ONE)                 \
+    X(ZERO, SRC_COLOR)          \
+    X(ONE, SRC1_COLOR)
+
+static bool blend_if_usual(blend_job *job) {
+    const scrim_target_blend *state = job->target->blend;
+    const uint32_t samples = job->tile->samples;
+    if (!job->target->bytes || job->tile->batch.traced || state->op != SCRIM_BLEND_OP_ADD ||
+        state->op_alpha != SCRIM_BLEND_OP_ADD || !linear_alpha_factor(state->src_alpha, job->source_alpha) ||
+        !linear_alpha_factor(state->dest_alpha, job->stored_alpha))
+        return false;
+    const bool alpha_is_dual = job->source_alpha[2] != 0 || job->stored_alpha[2] != 0;
+#define X(from, to)                                                                        \
+    if (state->src == SCRIM_BLEND_##from && state->dest == SCRIM_BLEND_##to &&             \
+        (!alpha_is_dual || SCRIM_BLEND_##to >= SCRIM_BLEND_SRC1_COLOR)) {                  \
+        if (samples == 1)                                                                  \
+            blend_batch(job, (blend_kind){SCRIM_BLEND_##from, SCRIM_BLEND_##to}, 1);       \
+        else                                                                               \
+            blend_batch(job, (blend_kind){SCRIM_BLEND_##from, SCRIM_BLEND_##to}, samples); \
+        return true;                                                                       \
+    }
+    USUAL_BLENDS(X)
+#undef X
+    return false;
+}
+
+void KERNEL(write_target)(tile_scratch *tile, const target_write *target, blend_source source) {
+    /* The 8-bit kernels number channels by their bytes. */
+    const bool swapped = target->bytes && target->red == 2;
+    for (int red = 0; swapped && red < 8; red += 4) {
+        const float *blue = source.channels[red + 2];
+        source.channels[red + 2] = source.channels[red];
+        source.channels[red] = blue;
+    }
+    if (!target->blend->enable) {
+        replace(tile, target, &source);
+        return;
+    }
+    blend_job job = {tile, target, source};
+    if (blend_if_usual(&job))
+        return;
+    job.low = target->format->type == CHANNEL_SNORM ? -1 : 0;
+    job.clamps = target->format->type != CHANNEL_FLOAT;
+    for (int channel = 0; channel < 4; channel++) {
+        const float given =
+            tile->batch.viewport->state->output.blend_factor[swapped && channel % 2 == 0 ? 2 - channel : channel];
+        job.constant[channel] = job.clamps ? v_clamp_number(v_splat(given), job.low)[0] : given;
+    }
+    blend_batch(&job, (blend_kind){0}, tile->samples);
+}

@@ -1,0 +1,96 @@
+/* What the tile's kernels call in each other, and the arithmetic that they must agree on. */
+#ifndef SCRIM_CPU_TILE_KERNELS_H
+#define SCRIM_CPU_TILE_KERNELS_H
+
+#include "cpu/simd/raster_ops.h"
+#include "cpu/tile/tile.h"
+
+/* ---- draw_tile.c ---- */
+
+void KERNEL(draw_tile)(cpu_worker *worker, uint32_t tile);
+
+/* Shades the listed quads, and empties the list. */
+void KERNEL(drain_quads)(tile_scratch *tile);
+
+/* Starts a new span of quads, unless the group's can join the last. */
+void KERNEL(open_span)(tile_scratch *tile, const vertex_group *group);
+
+/* ---- raster.c ---- */
+
+/* Lists the quads of up to LANES triangles, which share a viewport, and whose corners and group are set. */
+void KERNEL(rasterize)(tile_scratch *tile, uint32_t first, uint32_t count);
+
+/* ---- interpolate.c ---- */
+
+/* Fills the pixel shader's inputs and runs it. */
+bool KERNEL(shade_pixels)(tile_scratch *tile, const void *uniforms);
+
+/* ---- merge.c ---- */
+
+/* Takes the batch from the pixel shader's outputs to the targets, or to the store of sorted fragments. */
+void KERNEL(merge_batch)(tile_scratch *tile);
+
+/* Blends the stored fragments from far to near. */
+void KERNEL(merge_sorted)(tile_scratch *tile);
+
+/* ---- blend.c ---- */
+
+/* Registers: red to alpha of the target's own output, then of the second source. */
+typedef struct blend_source {
+    const float *channels[8];
+} blend_source;
+
+void KERNEL(write_target)(tile_scratch *tile, const target_write *target, blend_source source);
+
+/* ---- resolve.c ---- */
+
+surface_resolver KERNEL(resolve_tile);
+
+/* ---- Shared arithmetic ---- */
+
+INLINE void batch_pad(quad_batch *batch) {
+    for (uint32_t i = batch->count; i % QUADS != 0; i++) {
+        batch->coverage[i] = 0;
+        batch->quads[i] = batch->quads[i - 1];
+        batch->triangles[i] = batch->triangles[i - 1];
+    }
+}
+
+/* Each lane's bit in its quad's coverage, for sample 0. */
+INLINE vint v_pixel_bit(void) { return 1 << (v_lane_index() & 3); }
+
+/* All ones in the lanes whose quad's coverage, as v_spread() gives it, has their pixel at this sample. */
+INLINE vint v_covered(vint coverage, uint32_t sample) {
+    return ((vint)((vuint)coverage >> 4 * sample) & v_pixel_bit()) != 0;
+}
+
+/* x and y are measured from the triangle's first corner. They are exact, so depth does not depend on how a kernel
+ * arrives at a sample, and a second pass over the same triangle meets the same values. */
+INLINE vfloat v_depth_of_row(vfloat z, vfloat z_dy, vfloat y) { return v_fma(z_dy, y, z); }
+INLINE vfloat v_clamp_depth(vfloat depth, vfloat least, vfloat most) { return v_min(v_max(depth, least), most); }
+
+INLINE vint v_in_range(range_test test, vint a, vint b) {
+    return (vint)((vuint)a - (vuint)b + test.offset) < test.limit;
+}
+
+INLINE vint v_depth_steps(const depth_test *test, vfloat depth) {
+    return test->steps > 0 ? v_round_to_int(depth * test->steps) : (vint)depth;
+}
+
+/* What the depth and stencil tests did to a vector of samples. */
+typedef struct test_outcome {
+    vint stencil_passed, passed; /* both within the samples covered */
+    vint stored;                 /* the new contents of the cells */
+} test_outcome;
+
+INLINE test_outcome v_test_depth(const depth_test *test, vfloat depth, vint stored, vint covered) {
+    const vint steps = v_depth_steps(test, depth);
+    const vint passed = covered & v_in_range(test->compare, steps, stored & test->value_mask);
+    return (test_outcome){covered, passed, stored ^ ((stored ^ steps) & passed & test->write_mask)};
+}
+
+/* stencil.c */
+test_outcome KERNEL(test_depth_and_stencil)(const cpu_state *state, bool front, vfloat depth, vint stored,
+                                            vint covered);
+
+#endif
