@@ -1,0 +1,1 @@
+target_sources(scrim_core PRIVATE math.c)

@@ -1,0 +1,1 @@
+scrim_test(math SOURCES math.c LIBRARIES scrim_core)
