@@ -10,20 +10,22 @@ static uint32_t load_texel(const uint8_t *from, uint32_t bytes) {
     }
 }
 
+/* Rounds to the nearest of the steps from 0 to `largest`, in 32.32 fixed point. */
 typedef struct channel {
-    uint32_t mask;
-    double scale, bias; /* the bias rounds, or is the value of an absent channel */
+    uint32_t mask, shift;
+    uint64_t scale, bias; /* the bias rounds, or is the value of an absent channel */
 } channel;
 
-static void describe_channels(const texel_masks *layout, uint32_t largest, channel channels[static 4]) {
+static void describe_channels(const texel_masks *layout, uint64_t largest, channel channels[static 4]) {
     for (size_t c = 0; c < 4; c++) {
-        const uint32_t mask = layout->masks[c];
-        channels[c] = mask ? (channel){mask, (double)largest / mask, 0.5} : (channel){.bias = c == 3 ? largest : 0};
+        const uint32_t mask = layout->masks[c], shift = mask ? (uint32_t)__builtin_ctz(mask) : 0;
+        channels[c] = mask ? (channel){mask, shift, (largest << 32) / (mask >> shift), 1u << 31}
+                           : (channel){.bias = c == 3 ? largest << 32 : 0};
     }
 }
 
 static uint32_t extract(const channel *from, uint32_t texel) {
-    return (uint32_t)((texel & from->mask) * from->scale + from->bias);
+    return (uint32_t)((((texel & from->mask) >> from->shift) * from->scale + from->bias) >> 32);
 }
 
 static uint32_t swap_red_and_blue(uint32_t texel) { return __builtin_bswap32(texel) >> 8 | (texel & 0xff000000); }
