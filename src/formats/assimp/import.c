@@ -46,7 +46,9 @@ static size_t on_read(struct aiFile *file, char *to, size_t size, size_t count) 
 
 static enum aiReturn on_seek(struct aiFile *file, size_t offset, enum aiOrigin origin) {
     open_file *open = (open_file *)file;
-    const size_t position = offset + (origin == aiOrigin_CUR ? open->position : origin == aiOrigin_END ? open->size : 0);
+    const size_t position = offset + (origin == aiOrigin_CUR   ? open->position
+                                      : origin == aiOrigin_END ? open->size
+                                                               : 0);
     if (position > open->size)
         return aiReturn_FAILURE;
     open->position = position;
@@ -89,7 +91,9 @@ static struct aiFile *on_open(struct aiFileIO *io, const char *name, const char 
             run->first_failure = error;
         return NULL;
     }
-    *open = (open_file){{.ReadProc = on_read, .TellProc = on_tell, .FileSizeProc = on_size, .SeekProc = on_seek}, file->data, file->size};
+    *open = (open_file){{.ReadProc = on_read, .TellProc = on_tell, .FileSizeProc = on_size, .SeekProc = on_seek},
+                        file->data,
+                        file->size};
     return &open->file;
 }
 
@@ -116,8 +120,8 @@ static void release(void *state) {
 static void *find_function(importer *in, const char *name) {
     void *function = in->library ? dlsym(in->library, name) : NULL;
     if (!function)
-        loader_fail(in->load, SCRIM_ERROR_UNSUPPORTED, "reading .%s needs assimp (" ASSIMP_LIBRARY "), which is not installed",
-                    in->load->source->format);
+        loader_fail(in->load, SCRIM_ERROR_UNSUPPORTED,
+                    "reading .%s needs assimp (" ASSIMP_LIBRARY "), which is not installed", in->load->source->format);
     return function;
 }
 
@@ -159,7 +163,11 @@ static void triangulate(importer *in) {
 void assimp_read(loader *load, const char *data, size_t size) {
     const char *slash = strrchr(load->path, '/');
     import_run *run = ARENA_NEW(&load->scratch, import_run);
-    *run = (import_run){.in.load = load, .io = {on_open, on_close, (aiUserData)run}, .name = slash ? slash + 1 : load->path, .data = data, .size = size};
+    *run = (import_run){.in.load = load,
+                        .io = {on_open, on_close, (aiUserData)run},
+                        .name = slash ? slash + 1 : load->path,
+                        .data = data,
+                        .size = size};
     load->source->format = assimp_format_of(load->path);
     load->reader_state = run;
     load->release_reader = release;
@@ -171,7 +179,8 @@ void assimp_read(loader *load, const char *data, size_t size) {
     close_side_files(run);
     const scrim_error *failure = &run->first_failure;
     if (failure->code && (!run->in.scene || failure->code != SCRIM_ERROR_NOT_FOUND))
-        loader_fail(load, failure->code, "%s%s%s", failure->message, run->in.scene ? "" : "; assimp says: ", complaint.text);
+        loader_fail(load, failure->code, "%s%s%s", failure->message,
+                    run->in.scene ? "" : "; assimp says: ", complaint.text);
     if (!run->in.scene)
         loader_fail(load, SCRIM_ERROR_BAD_FILE, "assimp cannot read it: %s", complaint.text);
     if (failure->code)

@@ -1,6 +1,6 @@
 /* Other formats, through assimp: import.c runs it, scene.c takes its frames, meshes and keys, and material.c its
- * materials. All of assimp's data is right-handed with column vectors. It is copied as it is, under one extra frame that
- * mirrors z, so the assembly's own rule for mirrors turns the faces and the tangents. */
+ * materials. All of assimp's data is right-handed with column vectors. It is copied as it is, under one extra frame
+ * that mirrors z, so the assembly's own rule for mirrors turns the faces and the tangents. */
 #ifndef SCRIM_FORMATS_ASSIMP_IMPORTER_H
 #define SCRIM_FORMATS_ASSIMP_IMPORTER_H
 
@@ -11,16 +11,16 @@
 
 #include "formats/model/source.h"
 
-#define ASSIMP_FUNCTIONS(X)            \
-    X(aiCreatePropertyStore)           \
-    X(aiReleasePropertyStore)          \
-    X(aiSetImportPropertyInteger)      \
-    X(aiImportFileExWithProperties)    \
-    X(aiApplyPostProcessing)           \
-    X(aiReleaseImport)                 \
-    X(aiGetErrorString)                \
-    X(aiGetMaterialFloatArray)         \
-    X(aiGetMaterialIntegerArray)       \
+#define ASSIMP_FUNCTIONS(X)         \
+    X(aiCreatePropertyStore)        \
+    X(aiReleasePropertyStore)       \
+    X(aiSetImportPropertyInteger)   \
+    X(aiImportFileExWithProperties) \
+    X(aiApplyPostProcessing)        \
+    X(aiReleaseImport)              \
+    X(aiGetErrorString)             \
+    X(aiGetMaterialFloatArray)      \
+    X(aiGetMaterialIntegerArray)    \
     X(aiGetMaterialString)
 
 typedef struct importer {
@@ -47,8 +47,12 @@ typedef struct imported_material {
     texcoord_mapping mapping;
 } imported_material;
 
-static inline bool importer_reads(const importer *in, const char *format) { return !strcmp(in->load->source->format, format); }
-static inline bool importer_reads_gltf(const importer *in) { return importer_reads(in, "gltf") || importer_reads(in, "glb"); }
+static inline bool importer_reads(const importer *in, const char *format) {
+    return !strcmp(in->load->source->format, format);
+}
+static inline bool importer_reads_gltf(const importer *in) {
+    return importer_reads(in, "gltf") || importer_reads(in, "glb");
+}
 
 static inline const char *importer_string(importer *in, const struct aiString *text) {
     return arena_string(in->load->memory, text->data, strnlen(text->data, sizeof text->data));

@@ -33,7 +33,9 @@ static int get_integer(const material_reader *r, key k, int otherwise) {
 
 static const char *get_string(const material_reader *r, key k) {
     struct aiString text;
-    return r->in->aiGetMaterialString(r->from, k.name, k.type, k.index, &text) == aiReturn_SUCCESS ? importer_string(r->in, &text) : NULL;
+    return r->in->aiGetMaterialString(r->from, k.name, k.type, k.index, &text) == aiReturn_SUCCESS
+               ? importer_string(r->in, &text)
+               : NULL;
 }
 
 /* ---- Textures ---- */
@@ -125,7 +127,8 @@ static texcoord_mapping take_mapping(const material_reader *r, enum aiTextureTyp
         .origin = {t.mTranslation.x + (1 - c + s) / 2, 1 - t.mTranslation.y - (1 - c - s) / 2},
     };
     if (importer_reads_gltf(r->in))
-        mapping.origin = (scrim_vec2){t.mTranslation.x - sx * (1 - c + s) / 2 + s * sy, sy * (s + c - 1) / 2 + 1 - sy - t.mTranslation.y + c * sy};
+        mapping.origin = (scrim_vec2){t.mTranslation.x - sx * (1 - c + s) / 2 + s * sy,
+                                      sy * (s + c - 1) / 2 + 1 - sy - t.mTranslation.y + c * sy};
     return mapping;
 }
 
@@ -147,7 +150,8 @@ static void take_colors(const material_reader *r, source_material *material) {
     colors->diffuse.a = get_float(r, (key){AI_MATKEY_OPACITY}, colors->diffuse.a);
     colors->power = get_float(r, (key){AI_MATKEY_SHININESS}, 0);
     const float strength = get_float(r, (key){AI_MATKEY_SHININESS_STRENGTH}, 1);
-    colors->specular = (scrim_color){colors->specular.r * strength, colors->specular.g * strength, colors->specular.b * strength};
+    colors->specular =
+        (scrim_color){colors->specular.r * strength, colors->specular.g * strength, colors->specular.b * strength};
     if (material->texture.name && texture_replaces_color(r->in, colors->diffuse))
         colors->diffuse = (scrim_color){1, 1, 1, colors->diffuse.a};
     /* A colour that is meant to be masked by its own map would cover the whole surface. */
@@ -164,7 +168,9 @@ static void take_alpha_mode(const material_reader *r, source_material *material)
     if (!mode)
         return;
     const float cutoff = strcmp(mode, "MASK") ? 0 : get_float(r, (key){AI_MATKEY_GLTF_ALPHACUTOFF}, 0.5f);
-    material->phase = cutoff > 0 ? SCRIM_PHASE_CUTOUT : strcmp(mode, "BLEND") ? SCRIM_PHASE_OPAQUE : SCRIM_PHASE_TRANSLUCENT;
+    material->phase = cutoff > 0              ? SCRIM_PHASE_CUTOUT
+                      : strcmp(mode, "BLEND") ? SCRIM_PHASE_OPAQUE
+                                              : SCRIM_PHASE_TRANSLUCENT;
     material->alpha_cutoff = cutoff > 0 ? MIN(cutoff, 1) : 0;
 }
 
@@ -175,7 +181,8 @@ void assimp_take_material(importer *in, const struct aiMaterial *from, imported_
     if (!from)
         return;
     const char *name = get_string(&r, (key){AI_MATKEY_NAME});
-    const enum aiTextureType base = get_string(&r, (key){AI_MATKEY_TEXTURE_DIFFUSE(0)}) ? aiTextureType_DIFFUSE : aiTextureType_BASE_COLOR;
+    const enum aiTextureType base =
+        get_string(&r, (key){AI_MATKEY_TEXTURE_DIFFUSE(0)}) ? aiTextureType_DIFFUSE : aiTextureType_BASE_COLOR;
     material->name = name ? name : "";
     material->is_default = !strcmp(material->name, AI_DEFAULT_MATERIAL_NAME);
     material->texture = take_texture(&r, base);

@@ -28,8 +28,10 @@ void assimp_check_meshes(importer *in) {
             loader_check_limit(in->load, face->mNumIndices, MODEL_MAX_CORNERS, "corners in a polygon");
             for (size_t i = 0; i < face->mNumIndices; i++)
                 if (face->mIndices[i] >= mesh->mNumVertices)
-                    loader_fail(in->load, SCRIM_ERROR_BAD_FILE, "face %zu of mesh %zu has the vertex index %u, which is out of range: the mesh has %u vertices",
-                                f, m, face->mIndices[i], mesh->mNumVertices);
+                    loader_fail(
+                        in->load, SCRIM_ERROR_BAD_FILE,
+                        "face %zu of mesh %zu has the vertex index %u, which is out of range: the mesh has %u vertices",
+                        f, m, face->mIndices[i], mesh->mNumVertices);
         }
     }
 }
@@ -49,8 +51,10 @@ static int32_t metadata_integer(const struct aiMetadata *metadata, const char *k
 
 /* From the file's axes to Direct3D's. assimp turns the other formats upright itself, and in later versions FBX too. */
 static scrim_mat4 basis_of(const struct aiScene *scene) {
-    static const char *const keys[3][2] = {{"CoordAxis", "CoordAxisSign"}, {"UpAxis", "UpAxisSign"}, {"FrontAxis", "FrontAxisSign"}};
-    const scrim_mat4 mirror = scrim_mat4_scaling((scrim_vec3){1, 1, -1}), root = take_matrix(&scene->mRootNode->mTransformation);
+    static const char *const keys[3][2] = {
+        {"CoordAxis", "CoordAxisSign"}, {"UpAxis", "UpAxisSign"}, {"FrontAxis", "FrontAxisSign"}};
+    const scrim_mat4 mirror = scrim_mat4_scaling((scrim_vec3){1, 1, -1}),
+                     root = take_matrix(&scene->mRootNode->mTransformation);
     scrim_mat4 upright = {.m[3][3] = 1};
     for (int32_t axis = 0; axis < 3; axis++) {
         const int32_t from = metadata_integer(scene->mMetaData, keys[axis][0], axis);
@@ -69,7 +73,8 @@ static void take_node(scene_reader *s, const struct aiNode *node, uint32_t paren
     loader *load = s->load;
     source_model *source = load->source;
     loader_check_limit(load, depth, MODEL_MAX_DEPTH, "levels of frames");
-    loader_check_limit(load, source->frames.count + source->instances.count + node->mNumMeshes, MODEL_MAX_OBJECTS, "frames and meshes");
+    loader_check_limit(load, source->frames.count + source->instances.count + node->mNumMeshes, MODEL_MAX_OBJECTS,
+                       "frames and meshes");
     const uint32_t index = (uint32_t)source->frames.count;
     const char *name = importer_string(s->in, &node->mName);
     ARENA_PUSH(load->memory, source->frames, (source_frame){name, parent, take_matrix(&node->mTransformation)});
@@ -86,7 +91,8 @@ static void take_node(scene_reader *s, const struct aiNode *node, uint32_t paren
 
 /* One group each for triangles, lines and points. A mesh without faces is a cloud of points. */
 static void take_faces(scene_reader *s, const struct aiMesh *from, source_mesh *mesh, source_material *material) {
-    static const scrim_topology topologies[] = {0, SCRIM_TOPOLOGY_POINT_LIST, SCRIM_TOPOLOGY_LINE_LIST, SCRIM_TOPOLOGY_TRIANGLE_LIST};
+    static const scrim_topology topologies[] = {0, SCRIM_TOPOLOGY_POINT_LIST, SCRIM_TOPOLOGY_LINE_LIST,
+                                                SCRIM_TOPOLOGY_TRIANGLE_LIST};
     size_t counts[4] = {0, from->mNumFaces ? 0 : from->mNumVertices};
     uint32_t *next[4] = {0};
     for (size_t f = 0; f < from->mNumFaces; f++)
@@ -97,7 +103,8 @@ static void take_faces(scene_reader *s, const struct aiMesh *from, source_mesh *
     for (size_t corners = 3; corners; corners--) {
         next[corners] = mesh->indices + mesh->index_count;
         if (counts[corners])
-            ARENA_PUSH(s->load->memory, mesh->groups, (source_group){topologies[corners], mesh->index_count, (uint32_t)counts[corners], material});
+            ARENA_PUSH(s->load->memory, mesh->groups,
+                       (source_group){topologies[corners], mesh->index_count, (uint32_t)counts[corners], material});
         mesh->index_count += (uint32_t)counts[corners];
     }
     for (size_t f = 0; f < from->mNumFaces; f++) {
@@ -110,7 +117,8 @@ static void take_faces(scene_reader *s, const struct aiMesh *from, source_mesh *
 }
 
 /* The set that the texture reads comes first, since fixed function reads the first. */
-static void take_texcoords(scene_reader *s, const struct aiMesh *from, source_mesh *mesh, const texcoord_mapping *first) {
+static void take_texcoords(scene_reader *s, const struct aiMesh *from, source_mesh *mesh,
+                           const texcoord_mapping *first) {
     _Static_assert(SCRIM_MAX_TEXCOORD_SETS <= AI_MAX_NUMBER_OF_TEXTURECOORDS, "every set is read");
     const size_t used = first->set < SCRIM_MAX_TEXCOORD_SETS && from->mTextureCoords[first->set] ? first->set : 0;
     for (size_t set = 0; set < SCRIM_MAX_TEXCOORD_SETS; set++) {
@@ -177,7 +185,8 @@ static source_track take_vector_keys(scene_reader *s, const struct aiVectorKey *
 static source_track take_rotation_keys(scene_reader *s, const struct aiQuatKey *from, uint32_t count) {
     const source_track track = {ARENA_ARRAY(s->load->memory, source_key, count), from ? count : 0};
     for (size_t i = 0; i < track.count; i++)
-        track.keys[i] = (source_key){from[i].mTime, {from[i].mValue.x, from[i].mValue.y, from[i].mValue.z, from[i].mValue.w}};
+        track.keys[i] =
+            (source_key){from[i].mTime, {from[i].mValue.x, from[i].mValue.y, from[i].mValue.z, from[i].mValue.w}};
     return track;
 }
 
@@ -195,7 +204,8 @@ static void take_animation(scene_reader *s, const struct aiAnimation *from) {
         ARENA_PUSH(s->load->memory, animation.channels, channel);
     }
     if (from->mNumMorphMeshChannels)
-        loader_warn(s->load, "the animation \"%s\" has morph targets, which are not supported and stay still", text_show(animation.name).text);
+        loader_warn(s->load, "the animation \"%s\" has morph targets, which are not supported and stay still",
+                    text_show(animation.name).text);
     ARENA_PUSH(s->load->memory, s->load->source->animations, animation);
 }
 

@@ -29,7 +29,8 @@ static scrim_vec4 sample(const source_track *track, transform_part part, double 
         return from->value;
     const float t = (float)((tick - from->time) / (to->time - from->time));
     if (part == PART_ROTATION)
-        return quat_as_vec4(scrim_quat_slerp(scrim_quat_normalize(vec4_as_quat(from->value)), scrim_quat_normalize(vec4_as_quat(to->value)), t));
+        return quat_as_vec4(scrim_quat_slerp(scrim_quat_normalize(vec4_as_quat(from->value)),
+                                             scrim_quat_normalize(vec4_as_quat(to->value)), t));
     const scrim_vec3 between = scrim_vec3_lerp(vec4_xyz(from->value), vec4_xyz(to->value), t);
     return (scrim_vec4){between.x, between.y, between.z};
 }
@@ -49,8 +50,10 @@ static void apply_channel(model_state *state, const source_channel *channel, dou
 void model_place_frames(model_state *state) {
     for (size_t i = 0; i < state->source.frames.count; i++) {
         const source_frame *frame = &state->source.frames.items[i];
-        const scrim_mat4 local = state->animated[i].moved ? transform_to_matrix(&state->animated[i].local) : frame->local;
-        state->frames[i].world = frame->parent == NO_INDEX ? local : scrim_mat4_multiply(local, state->frames[frame->parent].world);
+        const scrim_mat4 local =
+            state->animated[i].moved ? transform_to_matrix(&state->animated[i].local) : frame->local;
+        state->frames[i].world =
+            frame->parent == NO_INDEX ? local : scrim_mat4_multiply(local, state->frames[frame->parent].world);
         state->animated[i].moved = false;
     }
 }
@@ -84,7 +87,8 @@ void scrim_model_pose(scrim_model *model, const scrim_model_animation *animation
     default_floats_leave(&callers);
 }
 
-const scrim_model_animation *scrim_model_find_animation(const scrim_model *model, const char *name, scrim_error *error) {
+const scrim_model_animation *scrim_model_find_animation(const scrim_model *model, const char *name,
+                                                        scrim_error *error) {
     for (int exact = 1; exact >= 0; exact--)
         for (size_t i = 0; i < model->animation_count; i++)
             if (exact ? !strcmp(model->animations[i].name, name) : text_equals_folded(model->animations[i].name, name))
@@ -95,7 +99,9 @@ const scrim_model_animation *scrim_model_find_animation(const scrim_model *model
         return &model->animations[number];
     char list[600] = "none";
     for (size_t i = 0, used = 0; i < model->animation_count && used < sizeof list; i++)
-        used += (size_t)snprintf(list + used, sizeof list - used, "%s%zu \"%s\"", i ? ", " : "", i, text_show(model->animations[i].name).text);
-    error_set(error, SCRIM_ERROR_NOT_FOUND, "%s: no animation is called \"%s\"; the model has %s", text_show(model->path).text, text_show(name).text, list);
+        used += (size_t)snprintf(list + used, sizeof list - used, "%s%zu \"%s\"", i ? ", " : "", i,
+                                 text_show(model->animations[i].name).text);
+    error_set(error, SCRIM_ERROR_NOT_FOUND, "%s: no animation is called \"%s\"; the model has %s",
+              text_show(model->path).text, text_show(name).text, list);
     return NULL;
 }

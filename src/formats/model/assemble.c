@@ -39,7 +39,8 @@ static void drop_empty_instances(loader *load) {
             source->instances.items[kept++] = source->instances.items[i];
     source->instances.count = kept;
     if (!kept)
-        loader_fail(load, SCRIM_ERROR_BAD_FILE, source->animations.count ? "the file holds animations but no mesh" : "the file holds no mesh");
+        loader_fail(load, SCRIM_ERROR_BAD_FILE,
+                    source->animations.count ? "the file holds animations but no mesh" : "the file holds no mesh");
 }
 
 static bool settle_all_colors(const source_model *source) {
@@ -132,7 +133,8 @@ static void copy_per_vertex(void *to, const void *from, size_t size, const sourc
         memcpy((char *)to + v * size, (const char *)from + position_of(mesh, v) * size, size);
 }
 
-static void add_subset(loader *load, model_state *state, filling *fill, const source_mesh *mesh, const source_group *group, bool reverse) {
+static void add_subset(loader *load, model_state *state, filling *fill, const source_mesh *mesh,
+                       const source_group *group, bool reverse) {
     scrim_subset *subset = &state->subsets[fill->subset_count];
     model_apply_material(load, state, group->material, subset, &fill->materials[fill->subset_count++]);
     subset->first = fill->index_count;
@@ -167,7 +169,8 @@ static void add_instance(loader *load, model_state *state, filling *fill, const 
         if (mesh->texcoords[set])
             copy_per_vertex(fill->texcoords[set] + fill->vertex_count, mesh->texcoords[set], sizeof(scrim_vec2), mesh);
     /* A mirror turns faces inside out, unless the exporter foresaw that and wrote them inside out to begin with. */
-    const bool reverse = model_is_mirrored(state, instance) && !(mesh->may_be_wound_for_mirror && model_is_inside_out(mesh));
+    const bool reverse =
+        model_is_mirrored(state, instance) && !(mesh->may_be_wound_for_mirror && model_is_inside_out(mesh));
     for (size_t g = 0; g < mesh->groups.count; g++)
         add_subset(load, state, fill, mesh, &mesh->groups.items[g], reverse);
     fill->vertex_count += mesh->vertex_count;

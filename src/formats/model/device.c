@@ -22,7 +22,8 @@ static bool create_textures(device_model *made, const scrim_model *model, scrim_
         size_t first = 0;
         while (model->textures[first].image != texture->image)
             first++;
-        made->textures[i] = first < i ? scrim_texture_retain(made->textures[first]) : scrim_image_create_texture(texture->image, device, error);
+        made->textures[i] = first < i ? scrim_texture_retain(made->textures[first])
+                                      : scrim_image_create_texture(texture->image, device, error);
         if (!made->textures[i]) {
             error_prefix(error, "%s: the texture \"%s\": ", text_show(model->path).text, text_show(texture->name).text);
             return false;
@@ -31,7 +32,8 @@ static bool create_textures(device_model *made, const scrim_model *model, scrim_
     return true;
 }
 
-static scrim_texture *texture_for(const device_model *made, const scrim_model *model, const scrim_model_texture *texture) {
+static scrim_texture *texture_for(const device_model *made, const scrim_model *model,
+                                  const scrim_model_texture *texture) {
     return texture ? made->textures[texture - model->textures] : NULL;
 }
 
@@ -43,7 +45,8 @@ static bool attach(device_model *made, const scrim_model *model, const scrim_mod
         return true;
     scrim_sampler **sampler = &made->samplers[material->address_u][material->address_v];
     if (!*sampler)
-        *sampler = scrim_sampler_create(device, &(scrim_sampler_desc){.address_u = material->address_u, .address_v = material->address_v}, error);
+        *sampler = scrim_sampler_create(
+            device, &(scrim_sampler_desc){.address_u = material->address_u, .address_v = material->address_v}, error);
     subset->sampler = *sampler;
     return *sampler != NULL;
 }

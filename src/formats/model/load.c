@@ -87,7 +87,8 @@ static void decide_phases(loader *load, model_state *state) {
 static bool run_steps(loader *load, model_state *state, scrim_file *file) {
     switch (setjmp(load->on_failure)) {
     case 0: break;
-    case ARENA_OUT_OF_MEMORY: return FAIL(load->error, SCRIM_ERROR_OUT_OF_MEMORY, "%s: out of memory", text_show(load->path).text);
+    case ARENA_OUT_OF_MEMORY:
+        return FAIL(load->error, SCRIM_ERROR_OUT_OF_MEMORY, "%s: out of memory", text_show(load->path).text);
     default: return false;
     }
     read_source(load, file);
@@ -105,7 +106,8 @@ static scrim_model *build(scrim_file *file, const char *path, const scrim_model_
     model_state *state = calloc(1, sizeof *state);
     if (!state)
         return (void)FAIL_MEMORY(error), NULL;
-    loader load = {.path = path, .options = *options, .memory = &state->source_memory, .source = &state->source, .error = error};
+    loader load = {
+        .path = path, .options = *options, .memory = &state->source_memory, .source = &state->source, .error = error};
     state->memory.on_failure = state->source_memory.on_failure = load.scratch.on_failure = &load.on_failure;
     const fenv_t callers = default_floats_enter();
     const bool succeeded = run_steps(&load, state, file);
@@ -120,7 +122,8 @@ static scrim_model *build(scrim_file *file, const char *path, const scrim_model_
 
 static bool copy_bytes(const void *data, size_t size, scrim_file *file, scrim_error *error) {
     if (size > SCRIM_MAX_FILE_SIZE)
-        return FAIL(error, SCRIM_ERROR_LIMIT, "the model is larger than the limit of %d MiB for a file", SCRIM_MAX_FILE_SIZE >> 20);
+        return FAIL(error, SCRIM_ERROR_LIMIT, "the model is larger than the limit of %d MiB for a file",
+                    SCRIM_MAX_FILE_SIZE >> 20);
     *file = (scrim_file){.data = calloc(1, size + 1), .size = size};
     if (!file->data)
         return FAIL_MEMORY(error);
@@ -129,12 +132,14 @@ static bool copy_bytes(const void *data, size_t size, scrim_file *file, scrim_er
 }
 
 /* Reads the file at `path` when there is no data. */
-static scrim_model *load_from(const void *data, size_t size, const char *path, const scrim_model_options *given, scrim_error *error) {
+static scrim_model *load_from(const void *data, size_t size, const char *path, const scrim_model_options *given,
+                              scrim_error *error) {
     scrim_model_options options = given ? *given : (scrim_model_options){0};
     scrim_files *own = options.files ? NULL : scrim_files_create(NULL, error);
     options.files = own ? own : options.files;
     scrim_file file = {0};
-    const bool have_bytes = options.files && (data ? copy_bytes(data, size, &file, error) : scrim_files_read(options.files, path, &file, error));
+    const bool have_bytes = options.files && (data ? copy_bytes(data, size, &file, error)
+                                                   : scrim_files_read(options.files, path, &file, error));
     scrim_model *model = have_bytes ? build(&file, path, &options, error) : NULL;
     scrim_file_free(&file);
     scrim_files_destroy(own);

@@ -16,7 +16,8 @@ void model_reserve_textures(loader *load, model_state *state, size_t subset_coun
     state->image_of_texture = ARENA_ARRAY(&load->scratch, model_image *, room);
 }
 
-static const char *find_file(loader *load, model_state *state, const char *name, scrim_find reach, const char *role, bool warn) {
+static const char *find_file(loader *load, model_state *state, const char *name, scrim_find reach, const char *role,
+                             bool warn) {
     scrim_error error;
     const char *path = scrim_files_find(load->options.files, name, load->path, reach, &error);
     if (!path && error.code != SCRIM_ERROR_NOT_FOUND)
@@ -26,9 +27,11 @@ static const char *find_file(loader *load, model_state *state, const char *name,
     return model_keep_string(state, path);
 }
 
-static model_image *image_for(loader *load, model_state *state, const scrim_model_texture *texture, const source_texture *source) {
-    void **slot = source->data ? map_slot(&state->images_by_origin, &load->scratch, &source->data, sizeof source->data)
-                               : map_slot(&state->images_by_origin, &load->scratch, texture->path, strlen(texture->path));
+static model_image *image_for(loader *load, model_state *state, const scrim_model_texture *texture,
+                              const source_texture *source) {
+    void **slot = source->data
+                      ? map_slot(&state->images_by_origin, &load->scratch, &source->data, sizeof source->data)
+                      : map_slot(&state->images_by_origin, &load->scratch, texture->path, strlen(texture->path));
     if (!*slot) {
         model_image *image = ARENA_NEW(&state->memory, model_image);
         image->label = texture->name;
@@ -43,7 +46,8 @@ static model_image *image_for(loader *load, model_state *state, const scrim_mode
 
 typedef enum texture_role { ROLE_BASE, ROLE_SPHERE, ROLE_NORMAL } texture_role;
 
-static const scrim_model_texture *use_texture(loader *load, model_state *state, const source_texture *source, texture_role role) {
+static const scrim_model_texture *use_texture(loader *load, model_state *state, const source_texture *source,
+                                              texture_role role) {
     static const char *const roles[] = {"texture", "sphere map", "normal map"};
     if (!source->name || !source->name[strspn(source->name, " ")])
         return NULL;
@@ -55,7 +59,8 @@ static const scrim_model_texture *use_texture(loader *load, model_state *state, 
         *slot = texture = &state->textures[state->model.texture_count++];
         texture->name = model_keep_string(state, source->name);
         texture->embedded = source->data != NULL;
-        texture->path = texture->embedded ? state->model.path : find_file(load, state, source->name, SCRIM_FIND_IMAGE, roles[role], wanted);
+        texture->path = texture->embedded ? state->model.path
+                                          : find_file(load, state, source->name, SCRIM_FIND_IMAGE, roles[role], wanted);
         if (texture->path)
             state->image_of_texture[texture - state->textures] = image_for(load, state, texture, source);
     }
@@ -71,7 +76,8 @@ static const scrim_model_effect *use_effect(loader *load, model_state *state, co
     if (!source->name)
         return NULL;
     void **first = map_slot(&state->effects_by_name, &load->scratch, source->name, strlen(source->name));
-    scrim_model_parameter *parameters = arena_copy(&state->memory, source->parameters, source->parameter_count * sizeof *parameters);
+    scrim_model_parameter *parameters =
+        arena_copy(&state->memory, source->parameters, source->parameter_count * sizeof *parameters);
     for (scrim_model_parameter *p = parameters; p < parameters + source->parameter_count; p++) {
         p->name = model_keep_string(state, p->name);
         p->string = model_keep_string(state, p->string);
@@ -80,7 +86,8 @@ static const scrim_model_effect *use_effect(loader *load, model_state *state, co
     scrim_model_effect *effect = ARENA_NEW(&state->memory, scrim_model_effect);
     *effect = (scrim_model_effect){
         .name = model_keep_string(state, source->name),
-        .path = *first ? ((const scrim_model_effect *)*first)->path : find_file(load, state, source->name, SCRIM_FIND_NEARBY, "effect", true),
+        .path = *first ? ((const scrim_model_effect *)*first)->path
+                       : find_file(load, state, source->name, SCRIM_FIND_NEARBY, "effect", true),
         .parameters = parameters,
         .parameter_count = source->parameter_count,
     };
@@ -91,7 +98,8 @@ static const scrim_model_effect *use_effect(loader *load, model_state *state, co
 static float finite_or(float value, float otherwise) { return isfinite(value) ? value : otherwise; }
 
 static scrim_color settle_color(scrim_color color, float otherwise, float alpha) {
-    return (scrim_color){finite_or(color.r, otherwise), finite_or(color.g, otherwise), finite_or(color.b, otherwise), alpha};
+    return (scrim_color){finite_or(color.r, otherwise), finite_or(color.g, otherwise), finite_or(color.b, otherwise),
+                         alpha};
 }
 
 static scrim_material settle_colors(const source_material *source) {
@@ -101,7 +109,8 @@ static scrim_material settle_colors(const source_material *source) {
     return (scrim_material){
         .diffuse = settle_color(given->diffuse, 1, alpha),
         .ambient = settle_color(given->diffuse, 1, 1),
-        .specular = settle_color(power > 0 ? given->specular : (scrim_color){0}, 0, 1), /* x to the 0 would flood the face */
+        .specular =
+            settle_color(power > 0 ? given->specular : (scrim_color){0}, 0, 1), /* x to the 0 would flood the face */
         .emissive = settle_color(given->emissive, 0, 1),
         .power = power,
     };

@@ -45,7 +45,8 @@ static placement begin_instance(model_state *state, const source_instance *insta
     const scrim_mat4 world = instance->frame == NO_INDEX ? scrim_mat4_identity() : state->frames[instance->frame].world;
     for (size_t b = 0; b < instance->mesh->bones.count; b++) {
         const source_bone *bone = &instance->mesh->bones.items[b];
-        state->bone_matrices[b] = bone->frame == NO_INDEX ? world : scrim_mat4_multiply(bone->offset, state->frames[bone->frame].world);
+        state->bone_matrices[b] =
+            bone->frame == NO_INDEX ? world : scrim_mat4_multiply(bone->offset, state->frames[bone->frame].world);
     }
     placement rigid;
     memcpy(rigid.rows, world.m, sizeof rigid.rows);
@@ -53,7 +54,8 @@ static placement begin_instance(model_state *state, const source_instance *insta
     return rigid;
 }
 
-static inline bool blend_bones(const model_state *state, const source_mesh *mesh, uint32_t position, placement *blended) {
+static inline bool blend_bones(const model_state *state, const source_mesh *mesh, uint32_t position,
+                               placement *blended) {
     if (!mesh->first_influence || mesh->first_influence[position] == mesh->first_influence[position + 1])
         return false;
     lanes sum[4] = {0};
@@ -81,12 +83,14 @@ bool model_is_mirrored(model_state *state, const source_instance *instance) {
 
 static scrim_vec4 place_tangent(const source_mesh *mesh, uint32_t vertex, uint32_t position, const placement *p) {
     const scrim_vec3 given = mesh->tangents[position], tangent = unit(turn(given, p->rows));
-    const bool opposed = mesh->binormals && scrim_vec3_dot(scrim_vec3_cross(mesh->normals[vertex], given), mesh->binormals[position]) < 0;
+    const bool opposed = mesh->binormals &&
+                         scrim_vec3_dot(scrim_vec3_cross(mesh->normals[vertex], given), mesh->binormals[position]) < 0;
     return (scrim_vec4){tangent.x, tangent.y, tangent.z, opposed != p->mirrors ? -1 : 1};
 }
 
 static inline void include(scrim_bounds *bounds, scrim_vec3 p) {
-    const bool inside = p.x >= bounds->min.x && p.x <= bounds->max.x && p.y >= bounds->min.y && p.y <= bounds->max.y && p.z >= bounds->min.z && p.z <= bounds->max.z;
+    const bool inside = p.x >= bounds->min.x && p.x <= bounds->max.x && p.y >= bounds->min.y && p.y <= bounds->max.y &&
+                        p.z >= bounds->min.z && p.z <= bounds->max.z;
     if (!inside)
         *bounds = scrim_bounds_include(*bounds, p);
 }

@@ -45,7 +45,8 @@ static size_t usable_cores(void) {
 static void decode_all(decoding *work, size_t wanted_threads) {
     pthread_t helpers[MAX_THREADS];
     size_t started = 0;
-    while (started + 1 < MIN(wanted_threads, MAX_THREADS) && !pthread_create(&helpers[started], NULL, decode_some, work))
+    while (started + 1 < MIN(wanted_threads, MAX_THREADS) &&
+           !pthread_create(&helpers[started], NULL, decode_some, work))
         started++;
     decode_some(work);
     while (started)
@@ -72,7 +73,8 @@ static size_t read_files(loader *load, model_state *state, decoding *work) {
 }
 
 void model_decode_images(loader *load, model_state *state) {
-    decoding work = {.images = ARENA_ARRAY(&load->scratch, model_image *, state->images.count), .color_key = load->options.color_key};
+    decoding work = {.images = ARENA_ARRAY(&load->scratch, model_image *, state->images.count),
+                     .color_key = load->options.color_key};
     const size_t total = read_files(load, state, &work);
     const size_t threads = load->options.threads ? load->options.threads : usable_cores();
     qsort(work.images, work.count, sizeof *work.images, larger_first);

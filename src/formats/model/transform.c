@@ -29,5 +29,6 @@ scrim_mat4 transform_to_matrix(const transform *parts) {
     const scrim_vec4 scale = parts->parts[PART_SCALE], shear = parts->parts[PART_SHEAR];
     const scrim_mat4 stretch = {{{scale.x}, {shear.x, scale.y}, {shear.y, shear.z, scale.z}, {0, 0, 0, 1}}};
     const scrim_quat rotation = scrim_quat_normalize(vec4_as_quat(parts->parts[PART_ROTATION]));
-    return scrim_mat4_multiply(stretch, scrim_mat4_compose((scrim_vec3){1, 1, 1}, rotation, vec4_xyz(parts->parts[PART_TRANSLATION])));
+    return scrim_mat4_multiply(
+        stretch, scrim_mat4_compose((scrim_vec3){1, 1, 1}, rotation, vec4_xyz(parts->parts[PART_TRANSLATION])));
 }

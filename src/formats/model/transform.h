@@ -1,4 +1,5 @@
-/* An affine transform as four parts that can each be interpolated: scale, then shear, then rotation, then translation. */
+/* An affine transform as four parts that can each be interpolated: scale, then shear, then rotation, then translation.
+ */
 #ifndef SCRIM_FORMATS_MODEL_TRANSFORM_H
 #define SCRIM_FORMATS_MODEL_TRANSFORM_H
 

@@ -5,7 +5,7 @@
 
 #include "formats/model/model.h"
 
-enum { MAX_COMPARED = 16 }; /* keeps the apex of a fine cone from taking quadratic time */
+enum { MAX_COMPARED = 16 };               /* keeps the apex of a fine cone from taking quadratic time */
 static const float crease_cosine = 0.42f; /* 65 degrees: a six-sided tube is still round */
 
 typedef enum vertex_kind { VERTEX_UNUSED, VERTEX_GIVEN, VERTEX_GENERATED } vertex_kind;
@@ -83,7 +83,8 @@ static void split_group(splitter *s, const source_group *group, uint32_t group_k
             known_face = i / 3;
             face_normal = scrim_vec3_normalize(face_vector(mesh, mesh->indices + at - i % 3));
         }
-        const vertex corner = {given ? mesh->normals[normal] : face_normal, given ? VERTEX_GIVEN : VERTEX_GENERATED, group_key};
+        const vertex corner = {given ? mesh->normals[normal] : face_normal, given ? VERTEX_GIVEN : VERTEX_GENERATED,
+                               group_key};
         s->any_given |= given;
         mesh->indices[at] = find_vertex(s, mesh->indices[at], corner);
     }
@@ -156,7 +157,8 @@ bool model_is_inside_out(const source_mesh *mesh) {
     double outward = 0, total = 0;
     for (size_t i = 0; i + 2 < mesh->index_count; i += 3) {
         const uint32_t corner = mesh->indices[i];
-        const scrim_vec3 away = mesh->normals ? mesh->normals[corner] : scrim_vec3_subtract(mesh->positions[position_of(mesh, corner)], centre);
+        const scrim_vec3 away = mesh->normals ? mesh->normals[corner]
+                                              : scrim_vec3_subtract(mesh->positions[position_of(mesh, corner)], centre);
         const scrim_vec3 face = face_vector(mesh, mesh->indices + i);
         const float agreement = scrim_vec3_dot(face, away);
         if (isfinite(agreement))

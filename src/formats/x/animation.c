@@ -9,7 +9,8 @@ static void store_key(source_channel *channel, uint32_t type, uint32_t index, do
     if (type == KEY_ROTATION) { /* w comes first, and the sense is the opposite of D3DX's quaternions */
         channel->tracks[PART_ROTATION].keys[index] = (source_key){time, {-n[1], -n[2], -n[3], n[0]}};
     } else if (type < KEY_MATRIX_AS_DOCUMENTED) {
-        channel->tracks[type == KEY_SCALE ? PART_SCALE : PART_TRANSLATION].keys[index] = (source_key){time, {n[0], n[1], n[2]}};
+        channel->tracks[type == KEY_SCALE ? PART_SCALE : PART_TRANSLATION].keys[index] =
+            (source_key){time, {n[0], n[1], n[2]}};
     } else {
         const transform whole = transform_from_matrix(numbers);
         for (size_t part = 0; part < PART_COUNT; part++)

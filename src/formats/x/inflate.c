@@ -37,7 +37,8 @@ static size_t measure(const x_stream *x) {
         size += next.size;
         at = next.deflated + next.deflated_size;
         if (size > SCRIM_MAX_FILE_SIZE)
-            loader_fail(x->load, SCRIM_ERROR_LIMIT, "inflates past the limit of %d MiB for a file", SCRIM_MAX_FILE_SIZE >> 20);
+            loader_fail(x->load, SCRIM_ERROR_LIMIT, "inflates past the limit of %d MiB for a file",
+                        SCRIM_MAX_FILE_SIZE >> 20);
     }
     return size;
 }

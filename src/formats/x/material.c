@@ -62,13 +62,14 @@ static void read_effect(x_reader *reader, scrim_model_effect *effect) {
             x_skip(&reader->stream);
     }
     if (*name)
-        *effect = (scrim_model_effect){.name = name, .parameters = parameters.items, .parameter_count = (uint32_t)parameters.count};
+        *effect = (scrim_model_effect){
+            .name = name, .parameters = parameters.items, .parameter_count = (uint32_t)parameters.count};
 }
 
 /* Some exporters stop after the diffuse colour. */
 static void read_colors(x_stream *x, scrim_material *colors) {
     x_floats(x, (float *)&colors->diffuse, 4);
-    float *const rest[] = {&colors->power, &colors->specular.r, &colors->specular.g, &colors->specular.b,
+    float *const rest[] = {&colors->power,      &colors->specular.r, &colors->specular.g, &colors->specular.b,
                            &colors->emissive.r, &colors->emissive.g, &colors->emissive.b};
     for (size_t i = 0; i < COUNT_OF(rest) && x_has_number(x); i++)
         x_floats(x, rest[i], 1);

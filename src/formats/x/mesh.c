@@ -45,8 +45,9 @@ static void read_faces(mesh_reader *m, face_list *faces, bool check_indices) {
         for (uint32_t i = 0; i < count; i++) {
             const uint32_t index = x_integer(m->x);
             if (check_indices && index >= m->mesh->position_count)
-                x_fail(m->x, SCRIM_ERROR_BAD_FILE, "face %u has the vertex index %u, which is out of range: the mesh has %u vertices",
-                       face, index, m->mesh->position_count);
+                x_fail(m->x, SCRIM_ERROR_BAD_FILE,
+                       "face %u has the vertex index %u, which is out of range: the mesh has %u vertices", face, index,
+                       m->mesh->position_count);
             faces->corners.items[faces->corners.count++] = index;
         }
         faces->first_corner[face + 1] = (uint32_t)faces->corners.count;
@@ -118,7 +119,8 @@ static void read_bone(mesh_reader *m) {
     for (uint32_t i = 0; i < bone.count; i++) {
         bone.positions[i] = x_integer(m->x);
         if (bone.positions[i] >= m->mesh->position_count)
-            x_fail(m->x, SCRIM_ERROR_BAD_FILE, "the bone \"%s\" has the vertex index %u, which is out of range: the mesh has %u vertices",
+            x_fail(m->x, SCRIM_ERROR_BAD_FILE,
+                   "the bone \"%s\" has the vertex index %u, which is out of range: the mesh has %u vertices",
                    text_show(frame).text, bone.positions[i], m->mesh->position_count);
     }
     x_floats(m->x, bone.weights, bone.count);
@@ -168,7 +170,8 @@ static uint32_t *make_groups(mesh_reader *m) {
     }
     loader_check_limit(m->reader->load, total / 3, MODEL_MAX_INDICES / 3, "triangles");
     if (m->materials.count && next_index[m->materials.count])
-        loader_warn(m->reader->load, "faces of the mesh \"%s\" use a material past the %zu that it lists", text_show(m->name).text, m->materials.count);
+        loader_warn(m->reader->load, "faces of the mesh \"%s\" use a material past the %zu that it lists",
+                    text_show(m->name).text, m->materials.count);
     for (size_t i = 0; i <= m->materials.count; i++) {
         const source_group group = {SCRIM_TOPOLOGY_TRIANGLE_LIST, mesh->index_count, next_index[i],
                                     i < m->materials.count ? m->materials.items[i] : m->reader->default_material};
@@ -206,14 +209,20 @@ static void triangulate(mesh_reader *m) {
         const bool has_normals = face < normal_faces->count && corner_count(normal_faces, face) >= count;
         write_fan(mesh->indices + *next, faces->corners.items + faces->first_corner[face], count);
         if (mesh->corner_normals)
-            write_fan(mesh->corner_normals + *next, has_normals ? normal_faces->corners.items + normal_faces->first_corner[face] : NULL, count);
+            write_fan(mesh->corner_normals + *next,
+                      has_normals ? normal_faces->corners.items + normal_faces->first_corner[face] : NULL, count);
         *next += 3 * (count - 2);
     }
 }
 
 x_mesh *x_read_mesh(x_reader *reader, const char *name) {
     x_mesh *result = ARENA_NEW(reader->memory, x_mesh);
-    mesh_reader m = {.reader = reader, .x = &reader->stream, .scratch = &reader->load->scratch, .name = name, .result = result, .mesh = &result->mesh};
+    mesh_reader m = {.reader = reader,
+                     .x = &reader->stream,
+                     .scratch = &reader->load->scratch,
+                     .name = name,
+                     .result = result,
+                     .mesh = &result->mesh};
     if (x_has_number(m.x))
         m.mesh->positions = read_vectors(&m, &m.mesh->position_count, "vertices");
     if (m.mesh->position_count && x_has_number(m.x))

@@ -86,7 +86,8 @@ static void resolve_references(tree *t) {
         if (reference->target)
             reference->target->referenced = true;
         else if (!map_get(&t->reader.materials, reference->name, length))
-            loader_warn(t->reader.load, "a frame refers to \"%s\", which is not in the file", text_show(reference->name).text);
+            loader_warn(t->reader.load, "a frame refers to \"%s\", which is not in the file",
+                        text_show(reference->name).text);
     }
 }
 
@@ -124,7 +125,8 @@ static void place(tree *t, node *item, uint32_t parent, uint32_t depth) {
         loader_fail(load, SCRIM_ERROR_BAD_FILE, "the frame \"%s\" contains itself", text_show(item->name).text);
     loader_check_limit(load, depth, MODEL_MAX_DEPTH, "levels of frames");
     const uint32_t index = (uint32_t)source->frames.count;
-    ARENA_PUSH(load->memory, source->frames, (source_frame){.name = item->name, .parent = parent, .local = item->local});
+    ARENA_PUSH(load->memory, source->frames,
+               (source_frame){.name = item->name, .parent = parent, .local = item->local});
     if (!item->named) {
         name_frame(t, &t->frames_by_name, item->name, index);
         name_frame(t, &t->frames_by_loose_name, loosen(t, item->name), index);
@@ -148,7 +150,8 @@ static void link_frames(tree *t) {
         }
     }
     if (lost)
-        loader_warn(t->reader.load, "the bone \"%s\" names no frame, so its vertices will not move", text_show(lost).text);
+        loader_warn(t->reader.load, "the bone \"%s\" names no frame, so its vertices will not move",
+                    text_show(lost).text);
     for (size_t a = 0, next = 0; a < source->animations.count; a++)
         for (size_t c = 0; c < source->animations.items[a].channels.count; c++)
             source->animations.items[a].channels.items[c].frame = find_frame(t, t->reader.channel_frames.items[next++]);
@@ -166,7 +169,8 @@ static void make_point_clouds(tree *t) {
         mesh->indices = ARENA_ARRAY(t->reader.memory, uint32_t, mesh->index_count);
         for (uint32_t p = 0; p < mesh->position_count; p++)
             mesh->indices[p] = p;
-        ARENA_PUSH(t->reader.memory, mesh->groups, (source_group){SCRIM_TOPOLOGY_POINT_LIST, 0, mesh->index_count, t->reader.default_material});
+        ARENA_PUSH(t->reader.memory, mesh->groups,
+                   (source_group){SCRIM_TOPOLOGY_POINT_LIST, 0, mesh->index_count, t->reader.default_material});
     }
 }
 

@@ -1,6 +1,6 @@
 /* The .x reader: reader.c takes the frames and references, and mesh.c, material.c and animation.c their objects. Each
- * x_read_ function is called just inside its object, and returns just after it. Templates are skipped, as are objects of
- * unknown types: the standard templates have one layout, whatever a file declares. */
+ * x_read_ function is called just inside its object, and returns just after it. Templates are skipped, as are objects
+ * of unknown types: the standard templates have one layout, whatever a file declares. */
 #ifndef SCRIM_FORMATS_X_READER_H
 #define SCRIM_FORMATS_X_READER_H
 
@@ -21,7 +21,7 @@ typedef struct x_reader {
     map materials;
     ARRAY(source_material *) awaited_materials; /* used before they are declared */
     source_material *default_material;
-    x_names channel_frames; /* of all the animations' channels, in order */
+    x_names channel_frames;  /* of all the animations' channels, in order */
     double ticks_per_second; /* 0 until the file says */
 } x_reader;
 

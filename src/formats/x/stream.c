@@ -39,7 +39,8 @@ void x_fail(const x_stream *x, scrim_error_code code, const char *format, ...) {
     for (const char *c = x->start; c < x->at; c++)
         if (*c == '\n' || (*c == '\r' && c[1] != '\n'))
             line++, line_start = c + 1;
-    error_set(x->load->error, code, "%s:%zu:%zu: %s", text_show(x->load->path).text, line, (size_t)(x->at - line_start) + 1, cause);
+    error_set(x->load->error, code, "%s:%zu:%zu: %s", text_show(x->load->path).text, line,
+              (size_t)(x->at - line_start) + 1, cause);
     loader_abandon(x->load);
 }
 
@@ -241,8 +242,11 @@ static const char *take_name(x_stream *x) {
 }
 
 static _Noreturn void fail_expecting(x_stream *x, const char *wanted) {
-    static const char *const names[] = {[TOKEN_OPEN] = "\"{\"", [TOKEN_CLOSE] = "\"}\"", [TOKEN_NAME] = "a name",
-                                        [TOKEN_STRING] = "a string", [TOKEN_NUMBER] = "a number"};
+    static const char *const names[] = {[TOKEN_OPEN] = "\"{\"",
+                                        [TOKEN_CLOSE] = "\"}\"",
+                                        [TOKEN_NAME] = "a name",
+                                        [TOKEN_STRING] = "a string",
+                                        [TOKEN_NUMBER] = "a number"};
     const token found = peek(x);
     x_stream after = *x;
     drop(&after, found);

@@ -13,7 +13,7 @@ typedef struct x_stream {
     uint32_t float_size;
     uint32_t list_left; /* numbers that remain of a binary list */
     bool list_holds_floats;
-    const char *object; /* the type of the innermost object, for messages */
+    const char *object;     /* the type of the innermost object, for messages */
     const char **enclosing; /* the types of all the open objects */
     uint32_t depth;
 } x_stream;

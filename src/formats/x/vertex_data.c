@@ -4,8 +4,24 @@
 enum { MAX_ELEMENTS = 64 };
 
 typedef enum element_type {
-    FLOAT1, FLOAT2, FLOAT3, FLOAT4, D3DCOLOR, UBYTE4, SHORT2, SHORT4, UBYTE4N, SHORT2N, SHORT4N, USHORT2N, USHORT4N,
-    UDEC3, DEC3N, FLOAT16_2, FLOAT16_4, TYPE_COUNT,
+    FLOAT1,
+    FLOAT2,
+    FLOAT3,
+    FLOAT4,
+    D3DCOLOR,
+    UBYTE4,
+    SHORT2,
+    SHORT4,
+    UBYTE4N,
+    SHORT2N,
+    SHORT4N,
+    USHORT2N,
+    USHORT4N,
+    UDEC3,
+    DEC3N,
+    FLOAT16_2,
+    FLOAT16_4,
+    TYPE_COUNT,
 } element_type;
 
 enum { USAGE_OTHER = 0, USAGE_NORMAL = 3, USAGE_TEXCOORD = 5, USAGE_TANGENT = 6, USAGE_BINORMAL = 7, USAGE_COLOR = 10 };
@@ -68,7 +84,9 @@ static float *make_array(arena *memory, source_mesh *mesh, const element *e, siz
         return (float *)(mesh->texcoords[e->usage_index] = ARENA_ARRAY(memory, scrim_vec2, count));
     }
     switch (e->usage_index ? USAGE_OTHER : e->usage) {
-    case USAGE_NORMAL: mesh->normal_count = count; return (float *)(mesh->normals = ARENA_ARRAY(memory, scrim_vec3, count));
+    case USAGE_NORMAL:
+        mesh->normal_count = count;
+        return (float *)(mesh->normals = ARENA_ARRAY(memory, scrim_vec3, count));
     case USAGE_TANGENT: return (float *)(mesh->tangents = ARENA_ARRAY(memory, scrim_vec3, count));
     case USAGE_BINORMAL: return (float *)(mesh->binormals = ARENA_ARRAY(memory, scrim_vec3, count));
     case USAGE_COLOR: return (float *)(mesh->colors = ARENA_ARRAY(memory, scrim_color, count));
@@ -83,7 +101,8 @@ static void read_elements(x_reader *reader, source_mesh *mesh, const layout *ver
         stride += types[vertex->elements[i].type].words;
     const uint32_t word_count = x_count(x, 1, "words of vertex data");
     if (word_count < stride * mesh->position_count) {
-        loader_warn(reader->load, "%s holds %u words where %zu are needed, and is ignored", x->object, word_count, stride * mesh->position_count);
+        loader_warn(reader->load, "%s holds %u words where %zu are needed, and is ignored", x->object, word_count,
+                    stride * mesh->position_count);
         return;
     }
     float *arrays[MAX_ELEMENTS];
@@ -106,7 +125,8 @@ void x_read_declared_data(x_reader *reader, source_mesh *mesh) {
     x_stream *x = &reader->stream;
     layout vertex = {.count = x_count(x, 4, "vertex elements")};
     if (vertex.count > MAX_ELEMENTS)
-        x_fail(x, SCRIM_ERROR_BAD_FILE, "DeclData has %zu elements, and Direct3D allows %d", vertex.count, MAX_ELEMENTS);
+        x_fail(x, SCRIM_ERROR_BAD_FILE, "DeclData has %zu elements, and Direct3D allows %d", vertex.count,
+               MAX_ELEMENTS);
     for (size_t i = 0; i < vertex.count; i++) {
         const uint32_t type = x_integer(x);
         if (type >= TYPE_COUNT)
