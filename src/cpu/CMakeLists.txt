@@ -22,9 +22,8 @@ option(SCRIM_EMULATE_AVX512 "Compile the AVX-512 kernels through SIMDe, to test 
 set(avx2_flags -mavx2 -mfma -mf16c -mbmi -mbmi2 -mlzcnt -mpopcnt)
 set(avx512_flags ${avx2_flags} -mavx512f -mavx512vl -mavx512bw -mavx512dq)
 if(SCRIM_EMULATE_AVX512)
-    set(avx512_flags ${avx2_flags} -Wno-psabi)
+    set(avx512_flags ${avx2_flags} -Wno-psabi -DSCRIM_EMULATE_AVX512)
     target_compile_definitions(scrim_core PRIVATE SCRIM_EMULATE_AVX512)
-    target_compile_definitions(cpu_kernels INTERFACE SCRIM_EMULATE_AVX512)
 endif()
 
 foreach(isa ${SCRIM_ISAS})

@@ -2,7 +2,11 @@
 #ifndef SCRIM_CPU_SIMD_AVX512_H
 #define SCRIM_CPU_SIMD_AVX512_H
 
+#ifdef SCRIM_EMULATE_AVX512
+#include "cpu/simd/avx512_emulation.h"
+#else
 #include <immintrin.h>
+#endif
 
 INLINE vfloat v_fma(vfloat a, vfloat b, vfloat c) { return _mm512_fmadd_ps(a, b, c); }
 INLINE vfloat v_min(vfloat a, vfloat b) { return _mm512_min_ps(a, b); }
