@@ -23,11 +23,11 @@ typedef union emulated_vector {
 
 typedef uint16_t emulated_shorts __attribute__((vector_size(32)));
 
-/* SIMDe 0.7.4 gives the first the wrong parameters, and rounds to halves in the second when exceptions are off. */
+/* SIMDe 0.7.4 gives the first the wrong parameters, and leaves the second's mode without parentheses. */
 #undef _mm512_madd_epi16
 #define _mm512_madd_epi16 simde_mm512_madd_epi16
 #undef _mm512_roundscale_ps
-#define _mm512_roundscale_ps(a, mode) ((vfloat)EMULATED_FLOATS(_mm256_round_ps, a, mode))
+#define _mm512_roundscale_ps(a, mode) simde_mm512_roundscale_ps(a, (mode))
 
 #undef _mm512_cvtps_epi32
 #undef _mm512_rsqrt14_ps

@@ -33,7 +33,8 @@ static double tolerance(ir_op op, const uint32_t operands[3], double exact, bool
     }
 }
 
-static float flushed(uint32_t bits) { return fpclassify(bits_float(bits)) == FP_SUBNORMAL ? 0 : bits_float(bits); }
+/* ARM flushes before it rounds and x86 after, so the least normal float may count as zero too. */
+static float flushed(uint32_t bits) { return fabsf(bits_float(bits)) <= FLT_MIN ? 0 : bits_float(bits); }
 
 static void check_result(ir_op op, const uint32_t operands[3], uint32_t actual, const instruction_set *set) {
     const uint32_t expected = ir_evaluate(op, operands);
