@@ -1,0 +1,33 @@
+/* The last steps of exact transparency: sorting the fragment lists, and blending them into the target. */
+#ifndef SCRIM_VULKAN_BLEND_LISTS_H
+#define SCRIM_VULKAN_BLEND_LISTS_H
+
+#include "vulkan/device.h"
+
+/* How one draw's fragments are blended, as blend_lists.hlsl reads it. An `op` of 0 replaces the target's colour. */
+typedef struct list_state {
+    uint32_t src, dest, op, write_mask;
+    uint32_t src_alpha, dest_alpha, op_alpha, dual_source;
+    float blend_factor[4];
+    uint32_t depth_func; /* 0: the depth has been tested already */
+    float min_depth, max_depth;
+    uint32_t padding;
+} list_state;
+
+/* What is kept from one use to the next. It starts zeroed. */
+typedef struct list_blender {
+    VkPipelineLayout sort_layout;
+    VkPipeline sort_pipeline;
+    struct blend_program *programs;
+    backend_texture *background;
+    backend_state state;
+} list_blender;
+
+/* `control` is what device->list_control holds. */
+bool vulkan_blend_lists(backend_device *device, list_blender *blender, const backend_targets *targets,
+                        const list_control *control, backend_buffer *pool, backend_buffer *states, scrim_error *error);
+
+/* The GPU is idle. */
+void vulkan_destroy_blender(backend_device *device, list_blender *blender);
+
+#endif
