@@ -8,7 +8,7 @@ static const struct {
     const backend_functions *functions;
 } BACKENDS[] = {
     [SCRIM_BACKEND_CPU] = {"cpu", &CPU_BACKEND},
-    [SCRIM_BACKEND_VULKAN] = {"vulkan"},
+    [SCRIM_BACKEND_VULKAN] = {"vulkan", &VULKAN_BACKEND},
 };
 
 static bool read_default_backend(scrim_backend *backend, scrim_error *error) {
@@ -24,8 +24,7 @@ static bool choose_backend(scrim_backend *backend, scrim_error *error) {
         return false;
     if ((size_t)*backend >= COUNT_OF(BACKENDS))
         return FAIL_ARGUMENT(error, "backend %d is not a scrim_backend", *backend);
-    return BACKENDS[*backend].functions ||
-           FAIL(error, SCRIM_ERROR_UNSUPPORTED, "this build has no %s back end", BACKENDS[*backend].name);
+    return true;
 }
 
 bool scrim_list_adapters(scrim_backend backend, scrim_adapter_info *adapters, uint32_t capacity, uint32_t *count,

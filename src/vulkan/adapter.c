@@ -34,7 +34,8 @@ static const char *const REQUIRED_EXTENSIONS[] = {
 };
 
 /* NOLINTNEXTLINE(bugprone-macro-parentheses): a member cannot stand in parentheses */
-#define FEATURE(group, name) {#name, offsetof(features, group.name)}
+#define FEATURE(group, name) \
+    { #name, offsetof(features, group.name) }
 static const struct {
     const char *name;
     size_t offset;
@@ -107,10 +108,11 @@ static VkPhysicalDeviceProperties query_properties(const vulkan_api *vk, VkPhysi
 }
 
 /* The best first. */
-static bool find_adapters(const vulkan_api *vk, VkPhysicalDevice sorted[MAX_ADAPTERS], uint32_t *count, scrim_error *error) {
-    static const VkPhysicalDeviceType ORDER[] = {VK_PHYSICAL_DEVICE_TYPE_DISCRETE_GPU, VK_PHYSICAL_DEVICE_TYPE_INTEGRATED_GPU,
-                                                 VK_PHYSICAL_DEVICE_TYPE_VIRTUAL_GPU, VK_PHYSICAL_DEVICE_TYPE_OTHER,
-                                                 VK_PHYSICAL_DEVICE_TYPE_CPU};
+static bool find_adapters(const vulkan_api *vk, VkPhysicalDevice sorted[MAX_ADAPTERS], uint32_t *count,
+                          scrim_error *error) {
+    static const VkPhysicalDeviceType ORDER[] = {
+        VK_PHYSICAL_DEVICE_TYPE_DISCRETE_GPU, VK_PHYSICAL_DEVICE_TYPE_INTEGRATED_GPU,
+        VK_PHYSICAL_DEVICE_TYPE_VIRTUAL_GPU, VK_PHYSICAL_DEVICE_TYPE_OTHER, VK_PHYSICAL_DEVICE_TYPE_CPU};
     VkPhysicalDevice found[MAX_ADAPTERS];
     uint32_t found_count = MAX_ADAPTERS;
     if (!vulkan_check(vk->EnumeratePhysicalDevices(vk->instance, &found_count, found), "list its devices", error))
@@ -166,8 +168,8 @@ static bool choose_extensions(backend_device *device, extension_list *list, scri
     list->offered = calloc(list->offered_count + 1, sizeof *list->offered);
     if (!list->offered)
         return FAIL_MEMORY(error);
-    bool complete =
-        vulkan_check(enumerate(device->adapter, NULL, &list->offered_count, list->offered), "list its extensions", error);
+    bool complete = vulkan_check(enumerate(device->adapter, NULL, &list->offered_count, list->offered),
+                                 "list its extensions", error);
     for (size_t i = 0; complete && i < COUNT_OF(REQUIRED_EXTENSIONS); i++)
         complete = add_extension(list, REQUIRED_EXTENSIONS[i]) ||
                    FAIL(error, SCRIM_ERROR_UNSUPPORTED, "the driver lacks %s", REQUIRED_EXTENSIONS[i]);
@@ -184,17 +186,20 @@ static bool choose_features(backend_device *device, features *chosen, scrim_erro
     device->vk.GetPhysicalDeviceFeatures2(device->adapter, &offered.core);
     for (size_t i = 0; i < COUNT_OF(REQUIRED_FEATURES); i++) {
         if (!*(const VkBool32 *)((const char *)&offered + REQUIRED_FEATURES[i].offset))
-            return FAIL(error, SCRIM_ERROR_UNSUPPORTED, "the GPU lacks the Vulkan feature %s", REQUIRED_FEATURES[i].name);
+            return FAIL(error, SCRIM_ERROR_UNSUPPORTED, "the GPU lacks the Vulkan feature %s",
+                        REQUIRED_FEATURES[i].name);
         *(VkBool32 *)((char *)chosen + REQUIRED_FEATURES[i].offset) = VK_TRUE;
     }
     chosen->core.features.shaderResourceMinLod = device->target.clamps_lod = offered.core.features.shaderResourceMinLod;
-    chosen->interlock.fragmentShaderPixelInterlock = device->target.interlocks = offered.interlock.fragmentShaderPixelInterlock;
+    chosen->interlock.fragmentShaderPixelInterlock = device->target.interlocks =
+        offered.interlock.fragmentShaderPixelInterlock;
     return true;
 }
 
 static void read_limits(backend_device *device) {
     device->stream_limits.sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_TRANSFORM_FEEDBACK_PROPERTIES_EXT;
-    VkPhysicalDeviceVulkan12Properties v12 = {VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_VULKAN_1_2_PROPERTIES, &device->stream_limits};
+    VkPhysicalDeviceVulkan12Properties v12 = {VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_VULKAN_1_2_PROPERTIES,
+                                              &device->stream_limits};
     const VkPhysicalDeviceProperties properties = query_properties(&device->vk, device->adapter, &v12);
     const VkPhysicalDeviceLimits *limits = &properties.limits;
     device->limits = *limits;
@@ -236,10 +241,14 @@ static bool create_logical_device(backend_device *device, scrim_error *error) {
         return false;
     read_limits(device);
 
-    const VkDeviceQueueCreateInfo queue = {VK_STRUCTURE_TYPE_DEVICE_QUEUE_CREATE_INFO, .queueFamilyIndex = device->queue_family,
-                                           .queueCount = 1, .pQueuePriorities = &(float){1}};
-    const VkDeviceCreateInfo info = {VK_STRUCTURE_TYPE_DEVICE_CREATE_INFO, &chosen.core, .queueCreateInfoCount = 1,
-                                     .pQueueCreateInfos = &queue, .enabledExtensionCount = extensions.count,
+    const VkDeviceQueueCreateInfo queue = {VK_STRUCTURE_TYPE_DEVICE_QUEUE_CREATE_INFO,
+                                           .queueFamilyIndex = device->queue_family, .queueCount = 1,
+                                           .pQueuePriorities = &(float){1}};
+    const VkDeviceCreateInfo info = {VK_STRUCTURE_TYPE_DEVICE_CREATE_INFO,
+                                     &chosen.core,
+                                     .queueCreateInfoCount = 1,
+                                     .pQueueCreateInfos = &queue,
+                                     .enabledExtensionCount = extensions.count,
                                      .ppEnabledExtensionNames = extensions.names};
     VkDevice handle;
     if (!vulkan_check(device->vk.CreateDevice(device->adapter, &info, NULL, &handle), "open the device", error))

@@ -34,11 +34,12 @@ static bool create_pool(backend_device *device, uint32_t sets, const VkDescripto
                         VkDescriptorPool *pool, scrim_error *error) {
     const VkDescriptorPoolCreateInfo info = {VK_STRUCTURE_TYPE_DESCRIPTOR_POOL_CREATE_INFO, .maxSets = sets,
                                              .poolSizeCount = size_count, .pPoolSizes = sizes};
-    return vulkan_check(device->vk.CreateDescriptorPool(device->handle, &info, NULL, pool), "create a descriptor pool", error);
+    return vulkan_check(device->vk.CreateDescriptorPool(device->handle, &info, NULL, pool), "create a descriptor pool",
+                        error);
 }
 
-static bool allocate_set(backend_device *device, VkDescriptorPool pool, VkDescriptorSetLayout layout, VkDescriptorSet *set,
-                         scrim_error *error) {
+static bool allocate_set(backend_device *device, VkDescriptorPool pool, VkDescriptorSetLayout layout,
+                         VkDescriptorSet *set, scrim_error *error) {
     const VkDescriptorSetAllocateInfo info = {VK_STRUCTURE_TYPE_DESCRIPTOR_SET_ALLOCATE_INFO, NULL, pool, 1, &layout};
     return vulkan_check(device->vk.AllocateDescriptorSets(device->handle, &info, set), "allocate descriptors", error);
 }
@@ -58,8 +59,9 @@ static void destroy_chunk(backend_device *device, ring_chunk *chunk) {
 }
 
 static bool add_chunk(backend_device *device, scrim_error *error) {
-    static const VkDescriptorPoolSize SIZES[] = {{VK_DESCRIPTOR_TYPE_UNIFORM_BUFFER_DYNAMIC, BINDING_RING},
-                                                 {VK_DESCRIPTOR_TYPE_STORAGE_BUFFER, SHARED_BINDING_COUNT - BINDING_RING}};
+    static const VkDescriptorPoolSize SIZES[] = {
+        {VK_DESCRIPTOR_TYPE_UNIFORM_BUFFER_DYNAMIC, BINDING_RING},
+        {VK_DESCRIPTOR_TYPE_STORAGE_BUFFER, SHARED_BINDING_COUNT - BINDING_RING}};
     ring_chunk *chunk = calloc(1, sizeof *chunk);
     if (!chunk)
         return FAIL_MEMORY(error);
@@ -77,8 +79,9 @@ static bool add_chunk(backend_device *device, scrim_error *error) {
                                        : binding == BINDING_LISTS ? device->list_control
                                                                   : chunk->buffer;
         const VkDescriptorBufferInfo range = {buffer->handle, 0, binding < BINDING_RING ? window : VK_WHOLE_SIZE};
-        const VkWriteDescriptorSet write = {VK_STRUCTURE_TYPE_WRITE_DESCRIPTOR_SET, .dstSet = chunk->set, .dstBinding = binding,
-                                            .descriptorCount = 1, .descriptorType = shared_type(binding), .pBufferInfo = &range};
+        const VkWriteDescriptorSet write = {
+            VK_STRUCTURE_TYPE_WRITE_DESCRIPTOR_SET, .dstSet = chunk->set, .dstBinding = binding, .descriptorCount = 1,
+            .descriptorType = shared_type(binding), .pBufferInfo = &range};
         device->vk.UpdateDescriptorSets(device->handle, 1, &write, 0, NULL);
     }
     make_idle(device, &chunk->object);
@@ -100,7 +103,8 @@ bool vulkan_create_bindings(backend_device *device, scrim_error *error) {
     VkDescriptorSetLayoutBinding bindings[SHARED_BINDING_COUNT];
     for (uint32_t i = 0; i < SHARED_BINDING_COUNT; i++)
         bindings[i] = (VkDescriptorSetLayoutBinding){
-            i, shared_type(i), 1, i < BINDING_RING ? vulkan_stage(i) : VULKAN_GRAPHICS_STAGES | VK_SHADER_STAGE_COMPUTE_BIT};
+            i, shared_type(i), 1,
+            i < BINDING_RING ? vulkan_stage(i) : VULKAN_GRAPHICS_STAGES | VK_SHADER_STAGE_COMPUTE_BIT};
     const VkDescriptorSetLayoutCreateInfo info = {VK_STRUCTURE_TYPE_DESCRIPTOR_SET_LAYOUT_CREATE_INFO,
                                                   .bindingCount = SHARED_BINDING_COUNT, .pBindings = bindings};
     if (!vulkan_check(device->vk.CreateDescriptorSetLayout(device->handle, &info, NULL, &device->shared_set_layout),
@@ -128,8 +132,8 @@ void vulkan_destroy_bindings(backend_device *device) {
 }
 
 void vulkan_bind_shared_set(backend_device *device, VkPipelineBindPoint point, VkPipelineLayout layout) {
-    device->vk.CmdBindDescriptorSets(device->commands, point, layout, SHARED_SET, 1, &device->ring->set, SCRIM_STAGE_COUNT,
-                                     device->ring_offsets);
+    device->vk.CmdBindDescriptorSets(device->commands, point, layout, SHARED_SET, 1, &device->ring->set,
+                                     SCRIM_STAGE_COUNT, device->ring_offsets);
 }
 
 /* ---- Constants ---- */
@@ -137,7 +141,8 @@ void vulkan_bind_shared_set(backend_device *device, VkPipelineBindPoint point, V
 static void pack(uint32_t *words, const constant_block *block, const backend_bindings *bindings) {
     for (size_t i = 0; i < block->runs.count; i++) {
         const constant_run *run = &block->runs.items[i];
-        memcpy(words + run->packed, (const uint32_t *)bindings->constants[run->buffer].data + run->first, run->count * sizeof *words);
+        memcpy(words + run->packed, (const uint32_t *)bindings->constants[run->buffer].data + run->first,
+               run->count * sizeof *words);
     }
 }
 
@@ -217,7 +222,8 @@ static bool find_handle(backend_device *device, const backend_state *state, cons
     switch (descriptor->kind) {
     case DESCRIPTOR_IMAGE:
         if (view->texture) {
-            const image_view_key key = sampled_view_key(view, &state->program->linked->stages[descriptor->stage].resources[descriptor->slot]);
+            const image_view_key key =
+                sampled_view_key(view, &state->program->linked->stages[descriptor->stage].resources[descriptor->slot]);
             return vulkan_image_view(device, view->texture, &key, &handle->image, error);
         }
         return true;
@@ -230,13 +236,14 @@ static bool find_handle(backend_device *device, const backend_state *state, cons
         handle->raw = view->buffer ? view->buffer->handle : VK_NULL_HANDLE;
         return true;
     default:
-        return vulkan_sampler(device, bindings->samplers[descriptor->slot], descriptor->kind == DESCRIPTOR_COMPARISON_SAMPLER,
-                              &handle->sampler, error);
+        return vulkan_sampler(device, bindings->samplers[descriptor->slot],
+                              descriptor->kind == DESCRIPTOR_COMPARISON_SAMPLER, &handle->sampler, error);
     }
 }
 
 /* Pools are counted here, since drivers differ in whether and how they report a full one. */
-static bool allocate_program_set(backend_device *device, const backend_program *program, VkDescriptorSet *set, scrim_error *error) {
+static bool allocate_program_set(backend_device *device, const backend_program *program, VkDescriptorSet *set,
+                                 scrim_error *error) {
     static const VkDescriptorPoolSize SIZES[] = {{VK_DESCRIPTOR_TYPE_SAMPLED_IMAGE, DESCRIPTORS_PER_POOL},
                                                  {VK_DESCRIPTOR_TYPE_UNIFORM_TEXEL_BUFFER, DESCRIPTORS_PER_POOL},
                                                  {VK_DESCRIPTOR_TYPE_STORAGE_BUFFER, DESCRIPTORS_PER_POOL},
@@ -257,15 +264,24 @@ static bool allocate_program_set(backend_device *device, const backend_program *
     return allocate_set(device, batch->descriptor_pools.items[index], program->set_layout, set, error);
 }
 
-static void write_set(backend_device *device, const spirv_layout *layout, const descriptor_handle *handles, VkDescriptorSet set) {
+static void write_set(backend_device *device, const spirv_layout *layout, const descriptor_handle *handles,
+                      VkDescriptorSet set) {
     for (uint32_t i = 0; i < layout->descriptors.count; i++) {
         const descriptor_kind kind = layout->descriptors.items[i].kind;
-        const VkDescriptorImageInfo image = kind == DESCRIPTOR_IMAGE
-                                                ? (VkDescriptorImageInfo){.imageView = handles[i].image, VK_IMAGE_LAYOUT_GENERAL}
-                                                : (VkDescriptorImageInfo){.sampler = handles[i].sampler};
+        const VkDescriptorImageInfo image =
+            kind == DESCRIPTOR_IMAGE ? (VkDescriptorImageInfo){.imageView = handles[i].image, VK_IMAGE_LAYOUT_GENERAL}
+                                     : (VkDescriptorImageInfo){.sampler = handles[i].sampler};
         const VkDescriptorBufferInfo raw = {handles[i].raw, 0, VK_WHOLE_SIZE};
-        const VkWriteDescriptorSet write = {VK_STRUCTURE_TYPE_WRITE_DESCRIPTOR_SET, NULL, set, i, 0, 1,
-                                            vulkan_descriptor_type(kind), &image, &raw, &handles[i].typed};
+        const VkWriteDescriptorSet write = {VK_STRUCTURE_TYPE_WRITE_DESCRIPTOR_SET,
+                                            NULL,
+                                            set,
+                                            i,
+                                            0,
+                                            1,
+                                            vulkan_descriptor_type(kind),
+                                            &image,
+                                            &raw,
+                                            &handles[i].typed};
         device->vk.UpdateDescriptorSets(device->handle, 1, &write, 0, NULL);
     }
 }

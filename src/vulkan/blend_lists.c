@@ -39,13 +39,14 @@ static bool create_sort_pipeline(backend_device *device, list_blender *blender, 
         return false;
     VkComputePipelineCreateInfo info = {
         VK_STRUCTURE_TYPE_COMPUTE_PIPELINE_CREATE_INFO,
-        .stage = {VK_STRUCTURE_TYPE_PIPELINE_SHADER_STAGE_CREATE_INFO, .stage = VK_SHADER_STAGE_COMPUTE_BIT, .pName = "main"},
+        .stage = {VK_STRUCTURE_TYPE_PIPELINE_SHADER_STAGE_CREATE_INFO, .stage = VK_SHADER_STAGE_COMPUTE_BIT,
+                  .pName = "main"},
         .layout = blender->sort_layout,
     };
     if (!vulkan_shader_module(device, spirv_emit_list_sort(&device->target, memory), &info.stage.module, error))
         return false;
-    const VkResult result =
-        device->vk.CreateComputePipelines(device->handle, device->pipeline_cache, 1, &info, NULL, &blender->sort_pipeline);
+    const VkResult result = device->vk.CreateComputePipelines(device->handle, device->pipeline_cache, 1, &info, NULL,
+                                                              &blender->sort_pipeline);
     device->vk.DestroyShaderModule(device->handle, info.stage.module, NULL);
     return vulkan_check(result, "create a pipeline", error);
 }
@@ -60,7 +61,8 @@ static bool sort_lists(backend_device *device, list_blender *blender, const list
     const uint32_t groups = divide_up((size_t)control->pixel_count * control->samples, SORT_GROUP_SIZE);
     device->vk.CmdBindPipeline(device->commands, VK_PIPELINE_BIND_POINT_COMPUTE, blender->sort_pipeline);
     vulkan_bind_shared_set(device, VK_PIPELINE_BIND_POINT_COMPUTE, blender->sort_layout);
-    device->vk.CmdDispatch(device->commands, MIN(groups, SORT_GROUPS_PER_ROW), divide_up(groups, SORT_GROUPS_PER_ROW), 1);
+    device->vk.CmdDispatch(device->commands, MIN(groups, SORT_GROUPS_PER_ROW), divide_up(groups, SORT_GROUPS_PER_ROW),
+                           1);
     return true;
 }
 
@@ -88,11 +90,14 @@ static bool link_stage(blend_program *blend, program_stage *stage, const scrim_s
 }
 
 static bool compile_stage(blend_program *blend, scrim_stage stage, scrim_error *error) {
-    static const char *const TEXELS[] = {[SCRIM_SCALAR_FLOAT] = "float4", [SCRIM_SCALAR_INT] = "int4", [SCRIM_SCALAR_UINT] = "uint4"};
+    static const char *const TEXELS[] = {
+        [SCRIM_SCALAR_FLOAT] = "float4", [SCRIM_SCALAR_INT] = "int4", [SCRIM_SCALAR_UINT] = "uint4"};
     const char samples[] = {(char)('0' + blend->samples), 0};
-    const scrim_macro macros[] = {
-        {"TEXEL", TEXELS[blend->type]}, {"BLENDS", blend->type == SCRIM_SCALAR_FLOAT ? "1" : "0"}, {"SAMPLES", samples}};
-    const scrim_source source = {VULKAN_BLEND_LISTS_HLSL, .path = "blend_lists.hlsl", .macros = macros, .macro_count = COUNT_OF(macros)};
+    const scrim_macro macros[] = {{"TEXEL", TEXELS[blend->type]},
+                                  {"BLENDS", blend->type == SCRIM_SCALAR_FLOAT ? "1" : "0"},
+                                  {"SAMPLES", samples}};
+    const scrim_source source = {VULKAN_BLEND_LISTS_HLSL, .path = "blend_lists.hlsl", .macros = macros,
+                                 .macro_count = COUNT_OF(macros)};
     scrim_shader *shader = stage == SCRIM_STAGE_VERTEX ? scrim_shader_compile(&source, "vertex_main", "vs_5_0", error)
                                                        : scrim_shader_compile(&source, "pixel_main", "ps_5_0", error);
     const bool linked = shader && link_stage(blend, &blend->linked.stages[stage], shader, error);
@@ -106,8 +111,10 @@ static bool build_program(backend_device *device, blend_program *blend, scrim_er
     blend->resources[VIEW_BACKGROUND] = (program_resource){image, .type = blend->type};
     blend->resources[VIEW_DEPTHS] = (program_resource){image, .type = SCRIM_SCALAR_FLOAT};
     blend->linked = (linked_program){
-        .stages[SCRIM_STAGE_PIXEL] = {.constant_buffer_count = 1, .constant_sizes = {sizeof(pass_constants)},
-                                      .resource_count = VIEW_COUNT, .resources = blend->resources},
+        .stages[SCRIM_STAGE_PIXEL] = {.constant_buffer_count = 1,
+                                      .constant_sizes = {sizeof(pass_constants)},
+                                      .resource_count = VIEW_COUNT,
+                                      .resources = blend->resources},
         .rasterizes = true,
         .color_mask = 1,
         .color_types = {blend->type},
@@ -127,7 +134,8 @@ static void free_program(backend_device *device, blend_program *blend) {
     free(blend);
 }
 
-static bool choose_program(backend_device *device, list_blender *blender, const backend_targets *targets, scrim_error *error) {
+static bool choose_program(backend_device *device, list_blender *blender, const backend_targets *targets,
+                           scrim_error *error) {
     const channel_type channels = format_describe(targets->color[0].format)->type;
     const scrim_scalar_type type = channels == CHANNEL_UINT   ? SCRIM_SCALAR_UINT
                                    : channels == CHANNEL_SINT ? SCRIM_SCALAR_INT
@@ -151,11 +159,18 @@ static bool choose_program(backend_device *device, list_blender *blender, const 
 
 /* ---- Blending ---- */
 
-static bool prepare_background(backend_device *device, list_blender *blender, const backend_targets *targets, scrim_error *error) {
-    const scrim_texture_desc desc = {.format = targets->color[0].format, .width = targets->width, .height = targets->height,
-                                     .layers = 1, .mips = 1, .samples = targets->samples, .target = true};
+static bool prepare_background(backend_device *device, list_blender *blender, const backend_targets *targets,
+                               scrim_error *error) {
+    const scrim_texture_desc desc = {.format = targets->color[0].format,
+                                     .width = targets->width,
+                                     .height = targets->height,
+                                     .layers = 1,
+                                     .mips = 1,
+                                     .samples = targets->samples,
+                                     .target = true};
     const scrim_texture_desc *held = blender->background ? &blender->background->desc : NULL;
-    if (held && held->format == desc.format && held->width == desc.width && held->height == desc.height && held->samples == desc.samples)
+    if (held && held->format == desc.format && held->width == desc.width && held->height == desc.height &&
+        held->samples == desc.samples)
         return true;
     vulkan_destroy_texture(device, blender->background);
     blender->background = vulkan_create_texture(device, &desc, error);
@@ -181,22 +196,29 @@ static pass_constants describe_pass(const backend_targets *targets, const list_c
 }
 
 /* Rows `top` to `bottom` of one layer. */
-static bool blend_rows(backend_device *device, list_blender *blender, const backend_targets *targets, const list_control *control,
-                       uint32_t layer, uint32_t top, uint32_t bottom, scrim_error *error) {
+static bool blend_rows(backend_device *device, list_blender *blender, const backend_targets *targets,
+                       const list_control *control, uint32_t layer, uint32_t top, uint32_t bottom, scrim_error *error) {
     backend_state *state = &blender->state;
     backend_bindings *bindings = &state->bindings[SCRIM_STAGE_PIXEL];
     const backend_target *color = &targets->color[0], *depth = &targets->depth;
     const pass_constants constants = describe_pass(targets, control, layer);
     state->changed = CHANGED_ALL;
-    state->targets = (backend_targets){.color = {{color->texture, color->format, color->mip, color->first_layer + layer, 1}},
-                                       .width = targets->width, .height = targets->height, .layers = 1, .samples = targets->samples};
-    state->viewports = (backend_viewports){1, {{0, 0, (float)targets->width, (float)targets->height, 0, 1}},
+    state->targets =
+        (backend_targets){.color = {{color->texture, color->format, color->mip, color->first_layer + layer, 1}},
+                          .width = targets->width,
+                          .height = targets->height,
+                          .layers = 1,
+                          .samples = targets->samples};
+    state->viewports = (backend_viewports){1,
+                                           {{0, 0, (float)targets->width, (float)targets->height, 0, 1}},
                                            {{0, (int32_t)top, (int32_t)targets->width, (int32_t)bottom}}};
-    state->output = (backend_output){.depth_stencil.depth_disable = true, .blend.targets[0].write_mask = SCRIM_WRITE_ALL,
+    state->output = (backend_output){.depth_stencil.depth_disable = true,
+                                     .blend.targets[0].write_mask = SCRIM_WRITE_ALL,
                                      .sample_mask = (1u << targets->samples) - 1};
     bindings->constants[0].data = &constants;
     bindings->views[VIEW_BACKGROUND] = (backend_view){blender->background, NULL, color->format, 0, 1, 0, 1};
-    bindings->views[VIEW_DEPTHS] = (backend_view){depth->texture, NULL, depth->format, depth->mip, 1, depth->first_layer + layer, 1};
+    bindings->views[VIEW_DEPTHS] =
+        (backend_view){depth->texture, NULL, depth->format, depth->mip, 1, depth->first_layer + layer, 1};
 
     const backend_image image = {color->texture, color->mip, color->first_layer + layer};
     const scrim_draw_desc triangle = {SCRIM_TOPOLOGY_TRIANGLE_LIST, .count = 3, .instance_count = 1};

@@ -17,9 +17,10 @@ static bool create_handle(backend_device *device, backend_buffer *buffer, memory
     if (use == MEMORY_RING)
         usage |= VK_BUFFER_USAGE_UNIFORM_BUFFER_BIT;
     if (use == MEMORY_DEVICE)
-        usage |= VK_BUFFER_USAGE_VERTEX_BUFFER_BIT | VK_BUFFER_USAGE_INDEX_BUFFER_BIT | VK_BUFFER_USAGE_INDIRECT_BUFFER_BIT |
-                 VK_BUFFER_USAGE_UNIFORM_TEXEL_BUFFER_BIT | VK_BUFFER_USAGE_SHADER_DEVICE_ADDRESS_BIT |
-                 VK_BUFFER_USAGE_TRANSFORM_FEEDBACK_BUFFER_BIT_EXT | VK_BUFFER_USAGE_TRANSFORM_FEEDBACK_COUNTER_BUFFER_BIT_EXT;
+        usage |= VK_BUFFER_USAGE_VERTEX_BUFFER_BIT | VK_BUFFER_USAGE_INDEX_BUFFER_BIT |
+                 VK_BUFFER_USAGE_INDIRECT_BUFFER_BIT | VK_BUFFER_USAGE_UNIFORM_TEXEL_BUFFER_BIT |
+                 VK_BUFFER_USAGE_SHADER_DEVICE_ADDRESS_BIT | VK_BUFFER_USAGE_TRANSFORM_FEEDBACK_BUFFER_BIT_EXT |
+                 VK_BUFFER_USAGE_TRANSFORM_FEEDBACK_COUNTER_BUFFER_BIT_EXT;
     const VkBufferCreateInfo info = {VK_STRUCTURE_TYPE_BUFFER_CREATE_INFO, .size = round_up(MAX(buffer->size, 1), 4),
                                      .usage = usage};
     if (!vulkan_check(device->vk.CreateBuffer(device->handle, &info, NULL, &buffer->handle), "create a buffer", error))
@@ -27,7 +28,8 @@ static bool create_handle(backend_device *device, backend_buffer *buffer, memory
     VkMemoryRequirements needs;
     device->vk.GetBufferMemoryRequirements(device->handle, buffer->handle, &needs);
     return vulkan_allocate(device, needs, use, VK_NULL_HANDLE, &buffer->memory, error) &&
-           vulkan_check(device->vk.BindBufferMemory(device->handle, buffer->handle, buffer->memory.handle, buffer->memory.offset),
+           vulkan_check(device->vk.BindBufferMemory(device->handle, buffer->handle, buffer->memory.handle,
+                                                    buffer->memory.offset),
                         "bind a buffer's memory", error);
 }
 
@@ -51,7 +53,8 @@ void vulkan_destroy_buffer(backend_device *device, backend_buffer *buffer) {
     vulkan_release(device, &buffer->object, buffer->memory.size);
 }
 
-bool vulkan_fill_buffer(backend_device *device, backend_buffer *buffer, size_t size, uint32_t word, scrim_error *error) {
+bool vulkan_fill_buffer(backend_device *device, backend_buffer *buffer, size_t size, uint32_t word,
+                        scrim_error *error) {
     if (!vulkan_record_transfer(device, &buffer->object, NULL, error))
         return false;
     device->vk.CmdFillBuffer(device->commands, buffer->handle, 0, round_up(MAX(size, 1), 4), word);
@@ -92,7 +95,8 @@ bool vulkan_write_buffer(backend_device *device, backend_buffer *buffer, size_t 
 bool vulkan_read_buffer(backend_device *device, backend_buffer *buffer, size_t offset, void *data, size_t size,
                         scrim_error *error) {
     backend_buffer *staging = vulkan_new_buffer(device, size, MEMORY_READBACK, error);
-    const bool arrived = staging && vulkan_copy_buffer(device, staging, buffer, (VkBufferCopy){offset, 0, size}, error) &&
+    const bool arrived = staging &&
+                         vulkan_copy_buffer(device, staging, buffer, (VkBufferCopy){offset, 0, size}, error) &&
                          vulkan_finish(device, error);
     if (arrived && size)
         memcpy(data, staging->memory.mapped, size);
@@ -132,7 +136,8 @@ bool vulkan_buffer_view(backend_device *device, backend_buffer *buffer, scrim_fo
         return FAIL_MEMORY(error);
     const VkBufferViewCreateInfo info = {VK_STRUCTURE_TYPE_BUFFER_VIEW_CREATE_INFO, .buffer = buffer->handle,
                                          .format = vulkan_format(format), .range = count * texel->bytes};
-    if (count && !vulkan_check(device->vk.CreateBufferView(device->handle, &info, NULL, view), "create a buffer view", error))
+    if (count &&
+        !vulkan_check(device->vk.CreateBufferView(device->handle, &info, NULL, view), "create a buffer view", error))
         return false;
     buffer->views.items[buffer->views.count++] = (buffer_view){format, *view};
     return true;

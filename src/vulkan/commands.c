@@ -118,10 +118,11 @@ static VkResult add_batch(backend_device *device) {
         return VK_ERROR_OUT_OF_HOST_MEMORY;
     *batch = (vulkan_batch){.object.dispose = make_idle, .next_made = device->made_batches};
     device->made_batches = batch;
-    const VkCommandPoolCreateInfo pool = {VK_STRUCTURE_TYPE_COMMAND_POOL_CREATE_INFO, .queueFamilyIndex = device->queue_family};
+    const VkCommandPoolCreateInfo pool = {VK_STRUCTURE_TYPE_COMMAND_POOL_CREATE_INFO,
+                                          .queueFamilyIndex = device->queue_family};
     VkResult result = device->vk.CreateCommandPool(device->handle, &pool, NULL, &batch->pool);
-    const VkCommandBufferAllocateInfo buffer = {VK_STRUCTURE_TYPE_COMMAND_BUFFER_ALLOCATE_INFO, .commandPool = batch->pool,
-                                                .commandBufferCount = 1};
+    const VkCommandBufferAllocateInfo buffer = {VK_STRUCTURE_TYPE_COMMAND_BUFFER_ALLOCATE_INFO,
+                                                .commandPool = batch->pool, .commandBufferCount = 1};
     if (result == VK_SUCCESS)
         result = device->vk.AllocateCommandBuffers(device->handle, &buffer, &batch->commands);
     if (result == VK_SUCCESS)
@@ -200,17 +201,19 @@ vulkan_batch *vulkan_set_aside(backend_device *device, scrim_error *error) {
     order_memory(device, VK_PIPELINE_STAGE_ALL_COMMANDS_BIT | VK_PIPELINE_STAGE_HOST_BIT);
     vulkan_release(device, &batch->object, 0);
     device->batch = NULL;
-    return check_or_fail_device(device, device->vk.EndCommandBuffer(batch->commands), "record commands", error) ? batch : NULL;
+    return check_or_fail_device(device, device->vk.EndCommandBuffer(batch->commands), "record commands", error) ? batch
+                                                                                                                : NULL;
 }
 
 static bool enqueue(backend_device *device, const vulkan_batch *batch, scrim_error *error) {
     const uint64_t number = device->submitted + 1;
     const VkTimelineSemaphoreSubmitInfo timeline = {VK_STRUCTURE_TYPE_TIMELINE_SEMAPHORE_SUBMIT_INFO,
                                                     .signalSemaphoreValueCount = 1, .pSignalSemaphoreValues = &number};
-    const VkSubmitInfo info = {VK_STRUCTURE_TYPE_SUBMIT_INFO, &timeline, .commandBufferCount = 1,
-                               .pCommandBuffers = &batch->commands, .signalSemaphoreCount = 1,
-                               .pSignalSemaphores = &device->timeline};
-    if (!check_or_fail_device(device, device->vk.QueueSubmit(device->queue, 1, &info, VK_NULL_HANDLE), "submit work", error))
+    const VkSubmitInfo info = {VK_STRUCTURE_TYPE_SUBMIT_INFO, &timeline,
+                               .commandBufferCount = 1,       .pCommandBuffers = &batch->commands,
+                               .signalSemaphoreCount = 1,     .pSignalSemaphores = &device->timeline};
+    if (!check_or_fail_device(device, device->vk.QueueSubmit(device->queue, 1, &info, VK_NULL_HANDLE), "submit work",
+                              error))
         return false;
     device->submitted = number;
     device->released_bytes = 0;
@@ -230,11 +233,13 @@ bool vulkan_run(backend_device *device, const vulkan_batch *batch, scrim_error *
 }
 
 bool vulkan_create_commands(backend_device *device, scrim_error *error) {
-    const VkSemaphoreTypeCreateInfo type = {VK_STRUCTURE_TYPE_SEMAPHORE_TYPE_CREATE_INFO, NULL, VK_SEMAPHORE_TYPE_TIMELINE};
+    const VkSemaphoreTypeCreateInfo type = {VK_STRUCTURE_TYPE_SEMAPHORE_TYPE_CREATE_INFO, NULL,
+                                            VK_SEMAPHORE_TYPE_TIMELINE};
     const VkSemaphoreCreateInfo info = {VK_STRUCTURE_TYPE_SEMAPHORE_CREATE_INFO, &type};
     device->epoch = 1;
     device->draw_quota = FIRST_DRAW_QUOTA;
-    return vulkan_check(device->vk.CreateSemaphore(device->handle, &info, NULL, &device->timeline), "create a semaphore", error);
+    return vulkan_check(device->vk.CreateSemaphore(device->handle, &info, NULL, &device->timeline),
+                        "create a semaphore", error);
 }
 
 /* The GPU is idle. */

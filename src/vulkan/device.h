@@ -151,10 +151,10 @@ struct backend_device {
     vulkan_object *idle_batches;
     vulkan_batch *made_batches;
     vulkan_object *oldest_released, *newest_released;
-    size_t released_bytes;            /* since the last submission */
-    uint32_t draw_count, draw_quota;  /* in this batch, and before it is submitted */
-    bool holding;                     /* a batch will run again, so it stays whole and nothing is freed */
-    scrim_error failure;              /* once work has been lost, every later call reports this */
+    size_t released_bytes;           /* since the last submission */
+    uint32_t draw_count, draw_quota; /* in this batch, and before it is submitted */
+    bool holding;                    /* a batch will run again, so it stays whole and nothing is freed */
+    scrim_error failure;             /* once work has been lost, every later call reports this */
 
     VkDescriptorSetLayout shared_set_layout;
     VkPipelineCache pipeline_cache;
@@ -176,7 +176,8 @@ struct backend_device {
     struct sorted_draws *sorted; /* kept from one use to the next */
 };
 
-#define VULKAN_GRAPHICS_STAGES (VK_SHADER_STAGE_VERTEX_BIT | VK_SHADER_STAGE_GEOMETRY_BIT | VK_SHADER_STAGE_FRAGMENT_BIT)
+#define VULKAN_GRAPHICS_STAGES \
+    (VK_SHADER_STAGE_VERTEX_BIT | VK_SHADER_STAGE_GEOMETRY_BIT | VK_SHADER_STAGE_FRAGMENT_BIT)
 
 static inline VkShaderStageFlagBits vulkan_stage(scrim_stage stage) {
     return stage == SCRIM_STAGE_VERTEX     ? VK_SHADER_STAGE_VERTEX_BIT
@@ -185,7 +186,9 @@ static inline VkShaderStageFlagBits vulkan_stage(scrim_stage stage) {
 }
 
 /* Direct3D's comparisons and stencil operations are in Vulkan's order, counted from 1. */
-static inline VkCompareOp vulkan_comparison(scrim_comparison comparison) { return (VkCompareOp)(MAX(comparison, 1) - 1); }
+static inline VkCompareOp vulkan_comparison(scrim_comparison comparison) {
+    return (VkCompareOp)(MAX(comparison, 1) - 1);
+}
 static inline VkStencilOp vulkan_stencil_op(scrim_stencil_op op) { return (VkStencilOp)(MAX(op, 1) - 1); }
 
 /* ---- adapter.c ---- */
@@ -214,7 +217,9 @@ void vulkan_barrier(backend_device *device);
 
 bool vulkan_submit(backend_device *device, scrim_error *error);
 /* The number of the batch that holds the latest work. */
-static inline uint64_t vulkan_latest_batch(const backend_device *device) { return device->submitted + (device->batch != NULL); }
+static inline uint64_t vulkan_latest_batch(const backend_device *device) {
+    return device->submitted + (device->batch != NULL);
+}
 bool vulkan_wait(backend_device *device, uint64_t batch, scrim_error *error);
 bool vulkan_finish(backend_device *device, scrim_error *error);
 
@@ -263,7 +268,8 @@ VkFormat vulkan_format(scrim_format format);
 VkFormatProperties vulkan_format_properties(const backend_device *device, scrim_format format);
 bool vulkan_image_view(backend_device *device, backend_texture *texture, const image_view_key *key, VkImageView *view,
                        scrim_error *error);
-bool vulkan_sampler(backend_device *device, backend_sampler *sampler, bool compares, VkSampler *handle, scrim_error *error);
+bool vulkan_sampler(backend_device *device, backend_sampler *sampler, bool compares, VkSampler *handle,
+                    scrim_error *error);
 
 backend_texture *vulkan_create_texture(backend_device *device, const scrim_texture_desc *desc, scrim_error *error);
 void vulkan_destroy_texture(backend_device *device, backend_texture *texture); /* NULL does nothing */
@@ -301,7 +307,8 @@ bool vulkan_clear_depth_stencil(backend_device *device, const backend_target *ta
 /* ---- program.c ---- */
 
 bool vulkan_shader_module(backend_device *device, spirv_binary binary, VkShaderModule *module, scrim_error *error);
-bool vulkan_bind_pipeline(backend_device *device, const backend_state *state, scrim_topology topology, scrim_error *error);
+bool vulkan_bind_pipeline(backend_device *device, const backend_state *state, scrim_topology topology,
+                          scrim_error *error);
 
 backend_program *vulkan_create_program(backend_device *device, const linked_program *linked, scrim_error *error);
 void vulkan_destroy_program(backend_device *device, backend_program *program); /* NULL does nothing */

@@ -26,7 +26,8 @@ static backend_buffer *stream_buffer(const backend_state *state, uint32_t slot) 
 }
 
 /* Notes what the changed state reads, and returns whether the draw needs a barrier or a clear first. */
-static bool claim_reads(const backend_device *device, const backend_state *state, const scrim_draw_desc *draw, uint32_t changed) {
+static bool claim_reads(const backend_device *device, const backend_state *state, const scrim_draw_desc *draw,
+                        uint32_t changed) {
     const backend_program *program = state->program;
     bool conflicts = draw->indexed && reads_buffer(device, state->input.index_buffer);
     if (draw->automatic)
@@ -53,7 +54,8 @@ static bool claim_all(const backend_device *device, const backend_state *state, 
     return vulkan_writes_targets(device, &state->targets) || conflicts;
 }
 
-static bool can_stay_in_pass(const backend_device *device, const backend_state *state, const scrim_draw_desc *draw, uint32_t changed) {
+static bool can_stay_in_pass(const backend_device *device, const backend_state *state, const scrim_draw_desc *draw,
+                             uint32_t changed) {
     if (!device->in_pass || state->program->linked->stream_word_count)
         return false;
     if (changed & CHANGED_TARGETS && memcmp(&state->targets, &device->pass_targets, sizeof state->targets) != 0)
@@ -65,7 +67,8 @@ static bool can_stay_in_pass(const backend_device *device, const backend_state *
     return !claim_reads(device, state, draw, changed);
 }
 
-static bool start_pass(backend_device *device, const backend_state *state, const scrim_draw_desc *draw, scrim_error *error) {
+static bool start_pass(backend_device *device, const backend_state *state, const scrim_draw_desc *draw,
+                       scrim_error *error) {
     for (size_t i = 0; i < state->program->layout.descriptors.count; i++)
         if (bound_view(state, i)->texture && !vulkan_settle(device, bound_view(state, i)->texture, error))
             return false;
@@ -99,7 +102,8 @@ static void set_viewports(backend_device *device, const backend_viewports *from)
         }
         /* A negative height turns Vulkan's y, which points down, into Direct3D's. */
         const float left = MAX(viewport->x, least), bottom = MIN(viewport->y + viewport->height, most);
-        viewports[i] = (VkViewport){left, bottom, viewport->width, -viewport->height, viewport->min_depth, viewport->max_depth};
+        viewports[i] =
+            (VkViewport){left, bottom, viewport->width, -viewport->height, viewport->min_depth, viewport->max_depth};
         scissors[i] = (VkRect2D){{bounds->left, bounds->top},
                                  {(uint32_t)(bounds->right - bounds->left), (uint32_t)(bounds->bottom - bounds->top)}};
     }
@@ -108,8 +112,9 @@ static void set_viewports(backend_device *device, const backend_viewports *from)
 }
 
 static void set_stencil_face(backend_device *device, VkStencilFaceFlags which, const scrim_stencil_face *face) {
-    device->vk.CmdSetStencilOp(device->commands, which, vulkan_stencil_op(face->fail_op), vulkan_stencil_op(face->pass_op),
-                               vulkan_stencil_op(face->depth_fail_op), vulkan_comparison(face->func));
+    device->vk.CmdSetStencilOp(device->commands, which, vulkan_stencil_op(face->fail_op),
+                               vulkan_stencil_op(face->pass_op), vulkan_stencil_op(face->depth_fail_op),
+                               vulkan_comparison(face->func));
 }
 
 static void set_output(backend_device *device, const backend_state *state) {
@@ -119,7 +124,8 @@ static void set_output(backend_device *device, const backend_state *state) {
     vk->CmdSetCullMode(commands, raster->cull == SCRIM_CULL_NONE    ? VK_CULL_MODE_NONE
                                  : raster->cull == SCRIM_CULL_FRONT ? VK_CULL_MODE_FRONT_BIT
                                                                     : VK_CULL_MODE_BACK_BIT);
-    vk->CmdSetFrontFace(commands, raster->front_counter_clockwise ? VK_FRONT_FACE_COUNTER_CLOCKWISE : VK_FRONT_FACE_CLOCKWISE);
+    vk->CmdSetFrontFace(commands,
+                        raster->front_counter_clockwise ? VK_FRONT_FACE_COUNTER_CLOCKWISE : VK_FRONT_FACE_CLOCKWISE);
     vk->CmdSetDepthBias(commands, (float)raster->depth_bias, raster->depth_bias_clamp, raster->slope_scaled_depth_bias);
     vk->CmdSetBlendConstants(commands, state->output.blend_factor);
 
@@ -158,8 +164,8 @@ static void set_input(backend_device *device, const backend_state *state) {
                                       input->index_size == 2 ? VK_INDEX_TYPE_UINT16 : VK_INDEX_TYPE_UINT32);
 }
 
-static bool set_fixed_state(backend_device *device, const backend_state *state, scrim_topology topology, uint32_t changed,
-                            scrim_error *error) {
+static bool set_fixed_state(backend_device *device, const backend_state *state, scrim_topology topology,
+                            uint32_t changed, scrim_error *error) {
     const linked_program *linked = state->program->linked;
     if (!vulkan_bind_pipeline(device, state, topology, error))
         return false;
@@ -172,7 +178,8 @@ static bool set_fixed_state(backend_device *device, const backend_state *state, 
         set_input(device, state);
     if (!linked->writes_viewport && !linked->writes_layer && !device->sorting)
         return true;
-    uint32_t words[PUSH_CONSTANTS] = {[PUSH_VIEWPORT_COUNT] = state->viewports.count, [PUSH_LAYER_COUNT] = state->targets.layers};
+    uint32_t words[PUSH_CONSTANTS] = {
+        [PUSH_VIEWPORT_COUNT] = state->viewports.count, [PUSH_LAYER_COUNT] = state->targets.layers};
     if (device->sorting && !vulkan_note_sorted_draw(device, state, &words[PUSH_SORTED_DRAW], error))
         return false;
     vulkan_push(device, 0, words, PUSH_CONSTANTS);
@@ -213,7 +220,8 @@ static void issue_with_stream_output(backend_device *device, const backend_state
     vulkan_end_pass(device);
 }
 
-static bool record_draw(backend_device *device, const backend_state *state, const scrim_draw_desc *draw, scrim_error *error) {
+static bool record_draw(backend_device *device, const backend_state *state, const scrim_draw_desc *draw,
+                        scrim_error *error) {
     if (!can_stay_in_pass(device, state, draw, device->stale) && !start_pass(device, state, draw, error))
         return false;
     const uint32_t changed = device->stale;
@@ -233,7 +241,8 @@ static bool record_draw(backend_device *device, const backend_state *state, cons
 }
 
 /* Direct3D reads zeros past the end of the indices, which Vulkan leaves undefined, so this draws from a padded copy. */
-static bool draw_past_indices(backend_device *device, const backend_state *state, const scrim_draw_desc *draw, scrim_error *error) {
+static bool draw_past_indices(backend_device *device, const backend_state *state, const scrim_draw_desc *draw,
+                              scrim_error *error) {
     enum { MOST_VERTICES_IN_A_PRIMITIVE = 6 };
     const backend_input *input = &state->input;
     const size_t start = input->index_offset + (size_t)draw->first * input->index_size;
@@ -242,7 +251,8 @@ static bool draw_past_indices(backend_device *device, const backend_state *state
     scrim_draw_desc padded_draw = *draw;
     padded_draw.first = 0;
     /* A line or a triangle of one repeated vertex covers nothing. */
-    if (draw->topology != SCRIM_TOPOLOGY_POINT_LIST && !linked->stages[SCRIM_STAGE_GEOMETRY].present && !linked->stream_word_count)
+    if (draw->topology != SCRIM_TOPOLOGY_POINT_LIST && !linked->stages[SCRIM_STAGE_GEOMETRY].present &&
+        !linked->stream_word_count)
         padded_draw.count = MIN(draw->count, present + MOST_VERTICES_IN_A_PRIMITIVE);
 
     backend_state *padded = malloc(sizeof *padded);
@@ -254,7 +264,8 @@ static bool draw_past_indices(backend_device *device, const backend_state *state
     padded->input.index_offset = 0;
     device->stale |= CHANGED_INPUT;
     const VkBufferCopy region = {start, 0, present * input->index_size};
-    const bool drawn = indices && (!present || vulkan_copy_buffer(device, indices, input->index_buffer, region, error)) &&
+    const bool drawn = indices &&
+                       (!present || vulkan_copy_buffer(device, indices, input->index_buffer, region, error)) &&
                        record_draw(device, padded, &padded_draw, error);
     device->stale |= CHANGED_INPUT;
     vulkan_destroy_buffer(device, indices);
@@ -268,7 +279,8 @@ bool vulkan_draw(backend_device *device, const backend_state *state, const scrim
     device->stale |= state->changed;
     if (draw->automatic ? !first->buffer || !first->buffer->counter || !first->stride : !draw->count)
         return true;
-    if (draw->indexed && ((size_t)draw->first + draw->count) * input->index_size > bytes_from(input->index_buffer, input->index_offset))
+    if (draw->indexed &&
+        ((size_t)draw->first + draw->count) * input->index_size > bytes_from(input->index_buffer, input->index_offset))
         return draw_past_indices(device, state, draw, error);
     return record_draw(device, state, draw, error);
 }

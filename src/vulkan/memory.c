@@ -28,7 +28,8 @@ static void destroy_block(backend_device *device, memory_block *block) {
     free(block);
 }
 
-static VkResult create_block(backend_device *device, uint32_t type, VkDeviceSize size, VkImage owner, memory_block **made) {
+static VkResult create_block(backend_device *device, uint32_t type, VkDeviceSize size, VkImage owner,
+                             memory_block **made) {
     const VkMemoryType *info = &device->memory_properties.memoryTypes[type];
     if (size > device->memory_properties.memoryHeaps[info->heapIndex].size)
         return VK_ERROR_OUT_OF_DEVICE_MEMORY;
@@ -82,7 +83,8 @@ static bool take(memory_block *block, VkMemoryRequirements needs, vulkan_memory 
             rest[count++] = (memory_range){end, gap.end};
         replace_gaps(block, i, 1, rest, count);
         block->allocations++;
-        *memory = (vulkan_memory){block, block->handle, start, needs.size, block->mapped ? block->mapped + start : NULL};
+        *memory =
+            (vulkan_memory){block, block->handle, start, needs.size, block->mapped ? block->mapped + start : NULL};
         return true;
     }
     return false;

@@ -10,13 +10,16 @@ static const backend_target *attachment(const backend_targets *targets, uint32_t
 }
 
 static bool same_target(const backend_target *a, const backend_target *b) {
-    return a->format == b->format && a->mip == b->mip && a->first_layer == b->first_layer && a->layer_count == b->layer_count;
+    return a->format == b->format && a->mip == b->mip && a->first_layer == b->first_layer &&
+           a->layer_count == b->layer_count;
 }
 
 static backend_targets lone_target(const backend_target *target) {
     const scrim_texture_desc *desc = &target->texture->desc;
-    backend_targets targets = {.width = mip_extent(desc->width, target->mip), .height = mip_extent(desc->height, target->mip),
-                               .layers = target->layer_count, .samples = desc->samples};
+    backend_targets targets = {.width = mip_extent(desc->width, target->mip),
+                               .height = mip_extent(desc->height, target->mip),
+                               .layers = target->layer_count,
+                               .samples = desc->samples};
     *(target->texture->aspects == VK_IMAGE_ASPECT_COLOR_BIT ? &targets.color[0] : &targets.depth) = *target;
     return targets;
 }
@@ -53,8 +56,10 @@ bool vulkan_writes_targets(const backend_device *device, const backend_targets *
     return conflicts;
 }
 
-static VkRenderingAttachmentInfo describe_attachment(const backend_texture *texture, VkImageView view, VkImageAspectFlags aspect) {
-    VkRenderingAttachmentInfo info = {VK_STRUCTURE_TYPE_RENDERING_ATTACHMENT_INFO, .imageLayout = VK_IMAGE_LAYOUT_GENERAL};
+static VkRenderingAttachmentInfo describe_attachment(const backend_texture *texture, VkImageView view,
+                                                     VkImageAspectFlags aspect) {
+    VkRenderingAttachmentInfo info = {VK_STRUCTURE_TYPE_RENDERING_ATTACHMENT_INFO,
+                                      .imageLayout = VK_IMAGE_LAYOUT_GENERAL};
     if (texture && texture->aspects & aspect) {
         info.imageView = view;
         info.loadOp = texture->clear.aspects & aspect ? VK_ATTACHMENT_LOAD_OP_CLEAR : VK_ATTACHMENT_LOAD_OP_LOAD;
@@ -70,7 +75,11 @@ bool vulkan_begin_pass(backend_device *device, const backend_targets *targets, s
         if (!target->texture)
             continue;
         const image_view_key key = {target->layer_count > 1 ? VK_IMAGE_VIEW_TYPE_2D_ARRAY : VK_IMAGE_VIEW_TYPE_2D,
-                                    target->texture->aspects, target->format, target->mip, 1, target->first_layer,
+                                    target->texture->aspects,
+                                    target->format,
+                                    target->mip,
+                                    1,
+                                    target->first_layer,
                                     target->layer_count};
         if (!vulkan_image_view(device, target->texture, &key, &views[i], error))
             return false;
@@ -81,8 +90,10 @@ bool vulkan_begin_pass(backend_device *device, const backend_targets *targets, s
         colors[i] = describe_attachment(targets->color[i].texture, views[i], VK_IMAGE_ASPECT_COLOR_BIT);
         color_count = views[i] ? i + 1 : color_count;
     }
-    const VkRenderingAttachmentInfo depth = describe_attachment(targets->depth.texture, views[DEPTH_ATTACHMENT], VK_IMAGE_ASPECT_DEPTH_BIT);
-    const VkRenderingAttachmentInfo stencil = describe_attachment(targets->depth.texture, views[DEPTH_ATTACHMENT], VK_IMAGE_ASPECT_STENCIL_BIT);
+    const VkRenderingAttachmentInfo depth =
+        describe_attachment(targets->depth.texture, views[DEPTH_ATTACHMENT], VK_IMAGE_ASPECT_DEPTH_BIT);
+    const VkRenderingAttachmentInfo stencil =
+        describe_attachment(targets->depth.texture, views[DEPTH_ATTACHMENT], VK_IMAGE_ASPECT_STENCIL_BIT);
     const VkRenderingInfo info = {
         VK_STRUCTURE_TYPE_RENDERING_INFO,
         .renderArea.extent = {MAX(targets->width, 1), MAX(targets->height, 1)},
@@ -107,7 +118,8 @@ void vulkan_end_pass(backend_device *device) {
     device->in_pass = false;
 }
 
-static bool defer_clear(backend_device *device, const backend_target *target, VkImageAspectFlags aspects, scrim_error *error) {
+static bool defer_clear(backend_device *device, const backend_target *target, VkImageAspectFlags aspects,
+                        scrim_error *error) {
     backend_texture *texture = target->texture;
     vulkan_end_pass(device);
     if (!same_target(target, &texture->clear.target) && !vulkan_settle(device, texture, error))
@@ -127,13 +139,15 @@ static VkClearColorValue clear_value(const format_info *format, const float colo
         return value;
     }
     for (uint32_t i = 0; i < format->channels; i++) {
-        const uint32_t spare = 32 - format->bits[i], high = texel[format->shift[i] / 32] << (spare - format->shift[i] % 32);
+        const uint32_t spare = 32 - format->bits[i],
+                       high = texel[format->shift[i] / 32] << (spare - format->shift[i] % 32);
         value.uint32[i] = format->type == CHANNEL_SINT ? (uint32_t)((int32_t)high >> spare) : high >> spare;
     }
     return value;
 }
 
-bool vulkan_clear_color(backend_device *device, const backend_target *target, const float color[4], scrim_error *error) {
+bool vulkan_clear_color(backend_device *device, const backend_target *target, const float color[4],
+                        scrim_error *error) {
     if (!defer_clear(device, target, VK_IMAGE_ASPECT_COLOR_BIT, error))
         return false;
     target->texture->clear.value.color = clear_value(format_describe(target->format), color);

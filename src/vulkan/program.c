@@ -18,7 +18,8 @@ static bool check_fixed_stages(const backend_device *device, const linked_progra
     for (uint32_t i = 0; i < linked->attribute_count; i++) {
         const program_attribute *attribute = &linked->attributes[i];
         if (!(vulkan_format_properties(device, attribute->format).bufferFeatures & VK_FORMAT_FEATURE_VERTEX_BUFFER_BIT))
-            return FAIL(error, SCRIM_ERROR_UNSUPPORTED, "this GPU cannot read vertices in %s", format_describe(attribute->format)->name);
+            return FAIL(error, SCRIM_ERROR_UNSUPPORTED, "this GPU cannot read vertices in %s",
+                        format_describe(attribute->format)->name);
         if (attribute->offset > device->limits.maxVertexInputAttributeOffset)
             return FAIL(error, SCRIM_ERROR_UNSUPPORTED, "this GPU's vertex elements start within %u bytes",
                         device->limits.maxVertexInputAttributeOffset);
@@ -33,8 +34,8 @@ static bool check_fixed_stages(const backend_device *device, const linked_progra
 /* `feed_count` when there is none yet. */
 static uint32_t find_feed(const backend_program *program, const program_attribute *attribute) {
     uint32_t i = 0;
-    while (i < program->feed_count &&
-           (program->feeds[i].buffer != attribute->buffer || program->feeds[i].instance_step != attribute->instance_step))
+    while (i < program->feed_count && (program->feeds[i].buffer != attribute->buffer ||
+                                       program->feeds[i].instance_step != attribute->instance_step))
         i++;
     return i;
 }
@@ -54,17 +55,20 @@ static bool create_layouts(backend_device *device, backend_program *program, scr
     const uint32_t count = (uint32_t)program->layout.descriptors.count;
     for (uint32_t i = 0; i < count; i++) {
         const program_descriptor *descriptor = &program->layout.descriptors.items[i];
-        bindings[i] = (VkDescriptorSetLayoutBinding){i, vulkan_descriptor_type(descriptor->kind), 1, vulkan_stage(descriptor->stage)};
+        bindings[i] = (VkDescriptorSetLayoutBinding){i, vulkan_descriptor_type(descriptor->kind), 1,
+                                                     vulkan_stage(descriptor->stage)};
     }
-    const VkDescriptorSetLayoutCreateInfo set = {VK_STRUCTURE_TYPE_DESCRIPTOR_SET_LAYOUT_CREATE_INFO, .bindingCount = count,
-                                                 .pBindings = bindings};
+    const VkDescriptorSetLayoutCreateInfo set = {VK_STRUCTURE_TYPE_DESCRIPTOR_SET_LAYOUT_CREATE_INFO,
+                                                 .bindingCount = count, .pBindings = bindings};
     if (!vulkan_check(device->vk.CreateDescriptorSetLayout(device->handle, &set, NULL, &program->set_layout),
                       "create a descriptor layout", error))
         return false;
-    const VkDescriptorSetLayout sets[] = {[SHARED_SET] = device->shared_set_layout, [PROGRAM_SET] = program->set_layout};
+    const VkDescriptorSetLayout sets[] = {
+        [SHARED_SET] = device->shared_set_layout, [PROGRAM_SET] = program->set_layout};
     const VkPushConstantRange pushed = {VULKAN_GRAPHICS_STAGES, 0, device->target.push_words * 4};
-    const VkPipelineLayoutCreateInfo info = {VK_STRUCTURE_TYPE_PIPELINE_LAYOUT_CREATE_INFO, .setLayoutCount = COUNT_OF(sets),
-                                             .pSetLayouts = sets, .pushConstantRangeCount = 1, .pPushConstantRanges = &pushed};
+    const VkPipelineLayoutCreateInfo info = {VK_STRUCTURE_TYPE_PIPELINE_LAYOUT_CREATE_INFO,
+                                             .setLayoutCount = COUNT_OF(sets), .pSetLayouts = sets,
+                                             .pushConstantRangeCount = 1, .pPushConstantRanges = &pushed};
     return vulkan_check(device->vk.CreatePipelineLayout(device->handle, &info, NULL, &program->pipeline_layout),
                         "create a pipeline layout", error);
 }
@@ -88,7 +92,8 @@ backend_program *vulkan_create_program(backend_device *device, const linked_prog
     }
     for (scrim_stage stage = 0; stage < SCRIM_STAGE_COUNT; stage++)
         if (program->layout.constants[stage].home != HOME_PUSH)
-            program->ring_bytes += round_up(program->layout.constants[stage].words * 4, device->limits.minUniformBufferOffsetAlignment);
+            program->ring_bytes +=
+                round_up(program->layout.constants[stage].words * 4, device->limits.minUniformBufferOffsetAlignment);
     return program;
 }
 
@@ -102,7 +107,8 @@ void vulkan_destroy_program(backend_device *device, backend_program *program) {
 bool vulkan_shader_module(backend_device *device, spirv_binary binary, VkShaderModule *module, scrim_error *error) {
     const VkShaderModuleCreateInfo info = {VK_STRUCTURE_TYPE_SHADER_MODULE_CREATE_INFO, .codeSize = binary.count * 4,
                                            .pCode = binary.words};
-    return binary.words && vulkan_check(device->vk.CreateShaderModule(device->handle, &info, NULL, module), "load a shader", error);
+    return binary.words &&
+           vulkan_check(device->vk.CreateShaderModule(device->handle, &info, NULL, module), "load a shader", error);
 }
 
 typedef struct shader_stages {
@@ -111,21 +117,22 @@ typedef struct shader_stages {
     uint32_t count;
 } shader_stages;
 
-static bool create_stage(backend_device *device, const backend_program *program, const pipeline_key *key, scrim_stage stage,
-                         shader_stages *stages, scrim_error *error) {
+static bool create_stage(backend_device *device, const backend_program *program, const pipeline_key *key,
+                         scrim_stage stage, shader_stages *stages, scrim_error *error) {
     if (!program->linked->stages[stage].present || (stage == SCRIM_STAGE_PIXEL && !key->rasterizes))
         return true;
     jmp_buf on_failure;
     stages->memory.on_failure = &on_failure;
     if (setjmp(on_failure))
         return FAIL_MEMORY(error);
-    const spirv_binary binary =
-        spirv_emit_stage(program->linked, stage, &program->layout, &key->variant, &device->target, &stages->memory, error);
+    const spirv_binary binary = spirv_emit_stage(program->linked, stage, &program->layout, &key->variant,
+                                                 &device->target, &stages->memory, error);
     VkShaderModule module;
     if (!vulkan_shader_module(device, binary, &module, error))
         return false;
-    stages->infos[stages->count++] = (VkPipelineShaderStageCreateInfo){
-        VK_STRUCTURE_TYPE_PIPELINE_SHADER_STAGE_CREATE_INFO, .stage = vulkan_stage(stage), .module = module, .pName = "main"};
+    stages->infos[stages->count++] =
+        (VkPipelineShaderStageCreateInfo){VK_STRUCTURE_TYPE_PIPELINE_SHADER_STAGE_CREATE_INFO,
+                                          .stage = vulkan_stage(stage), .module = module, .pName = "main"};
     return true;
 }
 
@@ -142,19 +149,25 @@ static void describe_vertex_input(vertex_input *input, const backend_program *pr
     uint32_t divisor_count = 0;
     for (uint32_t i = 0; i < program->feed_count; i++) {
         const vertex_feed *feed = &program->feeds[i];
-        input->bindings[i] = (VkVertexInputBindingDescription){
-            i, key->strides[feed->buffer], feed->instance_step ? VK_VERTEX_INPUT_RATE_INSTANCE : VK_VERTEX_INPUT_RATE_VERTEX};
+        input->bindings[i] = (VkVertexInputBindingDescription){i, key->strides[feed->buffer],
+                                                               feed->instance_step ? VK_VERTEX_INPUT_RATE_INSTANCE
+                                                                                   : VK_VERTEX_INPUT_RATE_VERTEX};
         if (feed->instance_step > 1)
             input->divisors[divisor_count++] = (VkVertexInputBindingDivisorDescriptionEXT){i, feed->instance_step};
     }
     for (uint32_t i = 0; i < linked->attribute_count; i++)
-        input->attributes[i] = (VkVertexInputAttributeDescription){
-            i, find_feed(program, &linked->attributes[i]), vulkan_format(linked->attributes[i].format), linked->attributes[i].offset};
+        input->attributes[i] = (VkVertexInputAttributeDescription){i, find_feed(program, &linked->attributes[i]),
+                                                                   vulkan_format(linked->attributes[i].format),
+                                                                   linked->attributes[i].offset};
     input->divisor_info = (VkPipelineVertexInputDivisorStateCreateInfoEXT){
         VK_STRUCTURE_TYPE_PIPELINE_VERTEX_INPUT_DIVISOR_STATE_CREATE_INFO_EXT, NULL, divisor_count, input->divisors};
-    input->info = (VkPipelineVertexInputStateCreateInfo){
-        VK_STRUCTURE_TYPE_PIPELINE_VERTEX_INPUT_STATE_CREATE_INFO, divisor_count ? &input->divisor_info : NULL, 0,
-        program->feed_count, input->bindings, linked->attribute_count, input->attributes};
+    input->info = (VkPipelineVertexInputStateCreateInfo){VK_STRUCTURE_TYPE_PIPELINE_VERTEX_INPUT_STATE_CREATE_INFO,
+                                                         divisor_count ? &input->divisor_info : NULL,
+                                                         0,
+                                                         program->feed_count,
+                                                         input->bindings,
+                                                         linked->attribute_count,
+                                                         input->attributes};
 }
 
 static VkPipelineColorBlendAttachmentState describe_blend(const struct blend_key *blend) {
@@ -180,9 +193,14 @@ static VkPipelineColorBlendAttachmentState describe_blend(const struct blend_key
     if (!blend->enable)
         return (VkPipelineColorBlendAttachmentState){.colorWriteMask = blend->write_mask};
     /* The operations are in Vulkan's order, counted from 1. */
-    return (VkPipelineColorBlendAttachmentState){
-        VK_TRUE, FACTORS[blend->src], FACTORS[blend->dest], (VkBlendOp)(blend->op - 1), FACTORS[blend->src_alpha],
-        FACTORS[blend->dest_alpha], (VkBlendOp)(blend->op_alpha - 1), blend->write_mask};
+    return (VkPipelineColorBlendAttachmentState){VK_TRUE,
+                                                 FACTORS[blend->src],
+                                                 FACTORS[blend->dest],
+                                                 (VkBlendOp)(blend->op - 1),
+                                                 FACTORS[blend->src_alpha],
+                                                 FACTORS[blend->dest_alpha],
+                                                 (VkBlendOp)(blend->op_alpha - 1),
+                                                 blend->write_mask};
 }
 
 typedef struct output_merger {
@@ -204,8 +222,9 @@ static void describe_output(output_merger *output, const linked_program *linked,
     const VkFormat depth = vulkan_format(key->depth_format);
     output->sample_mask = key->sample_mask;
     output->rendering = (VkPipelineRenderingCreateInfo){
-        VK_STRUCTURE_TYPE_PIPELINE_RENDERING_CREATE_INFO, .colorAttachmentCount = count, .pColorAttachmentFormats = output->formats,
-        .depthAttachmentFormat = depth, .stencilAttachmentFormat = depth && format_describe(key->depth_format)->stencil ? depth : 0};
+        VK_STRUCTURE_TYPE_PIPELINE_RENDERING_CREATE_INFO, .colorAttachmentCount = count,
+        .pColorAttachmentFormats = output->formats, .depthAttachmentFormat = depth,
+        .stencilAttachmentFormat = depth && format_describe(key->depth_format)->stencil ? depth : 0};
     output->blend = (VkPipelineColorBlendStateCreateInfo){VK_STRUCTURE_TYPE_PIPELINE_COLOR_BLEND_STATE_CREATE_INFO,
                                                           .attachmentCount = count, .pAttachments = output->targets};
     output->multisample = (VkPipelineMultisampleStateCreateInfo){
@@ -228,7 +247,8 @@ static void describe_rasterizer(rasterizer *raster, const pipeline_key *key) {
     raster->lines = (VkPipelineRasterizationLineStateCreateInfoEXT){
         VK_STRUCTURE_TYPE_PIPELINE_RASTERIZATION_LINE_STATE_CREATE_INFO_EXT, .lineRasterizationMode = key->line_mode};
     raster->clip = (VkPipelineRasterizationDepthClipStateCreateInfoEXT){
-        VK_STRUCTURE_TYPE_PIPELINE_RASTERIZATION_DEPTH_CLIP_STATE_CREATE_INFO_EXT, &raster->lines, .depthClipEnable = key->depth_clip};
+        VK_STRUCTURE_TYPE_PIPELINE_RASTERIZATION_DEPTH_CLIP_STATE_CREATE_INFO_EXT, &raster->lines,
+        .depthClipEnable = key->depth_clip};
     raster->info = (VkPipelineRasterizationStateCreateInfo){
         VK_STRUCTURE_TYPE_PIPELINE_RASTERIZATION_STATE_CREATE_INFO,
         &raster->clip,
@@ -244,17 +264,20 @@ static VkPrimitiveTopology vulkan_topology(scrim_topology topology) {
     /* In Vulkan's order, which has fans where Direct3D has a gap. */
     return topology < SCRIM_TOPOLOGY_LINE_LIST_ADJ
                ? (VkPrimitiveTopology)(topology - SCRIM_TOPOLOGY_POINT_LIST)
-               : (VkPrimitiveTopology)(topology - SCRIM_TOPOLOGY_LINE_LIST_ADJ + VK_PRIMITIVE_TOPOLOGY_LINE_LIST_WITH_ADJACENCY);
+               : (VkPrimitiveTopology)(topology - SCRIM_TOPOLOGY_LINE_LIST_ADJ +
+                                       VK_PRIMITIVE_TOPOLOGY_LINE_LIST_WITH_ADJACENCY);
 }
 
 static bool link_pipeline(backend_device *device, const backend_program *program, const pipeline_key *key,
                           const shader_stages *stages, VkPipeline *pipeline, scrim_error *error) {
     static const VkDynamicState DYNAMIC[] = {
-        VK_DYNAMIC_STATE_VIEWPORT_WITH_COUNT, VK_DYNAMIC_STATE_SCISSOR_WITH_COUNT, VK_DYNAMIC_STATE_CULL_MODE,
-        VK_DYNAMIC_STATE_FRONT_FACE, VK_DYNAMIC_STATE_DEPTH_BIAS, VK_DYNAMIC_STATE_BLEND_CONSTANTS,
-        VK_DYNAMIC_STATE_DEPTH_TEST_ENABLE, VK_DYNAMIC_STATE_DEPTH_WRITE_ENABLE, VK_DYNAMIC_STATE_DEPTH_COMPARE_OP,
-        VK_DYNAMIC_STATE_STENCIL_TEST_ENABLE, VK_DYNAMIC_STATE_STENCIL_OP, VK_DYNAMIC_STATE_STENCIL_COMPARE_MASK,
-        VK_DYNAMIC_STATE_STENCIL_WRITE_MASK, VK_DYNAMIC_STATE_STENCIL_REFERENCE,
+        VK_DYNAMIC_STATE_VIEWPORT_WITH_COUNT, VK_DYNAMIC_STATE_SCISSOR_WITH_COUNT,
+        VK_DYNAMIC_STATE_CULL_MODE,           VK_DYNAMIC_STATE_FRONT_FACE,
+        VK_DYNAMIC_STATE_DEPTH_BIAS,          VK_DYNAMIC_STATE_BLEND_CONSTANTS,
+        VK_DYNAMIC_STATE_DEPTH_TEST_ENABLE,   VK_DYNAMIC_STATE_DEPTH_WRITE_ENABLE,
+        VK_DYNAMIC_STATE_DEPTH_COMPARE_OP,    VK_DYNAMIC_STATE_STENCIL_TEST_ENABLE,
+        VK_DYNAMIC_STATE_STENCIL_OP,          VK_DYNAMIC_STATE_STENCIL_COMPARE_MASK,
+        VK_DYNAMIC_STATE_STENCIL_WRITE_MASK,  VK_DYNAMIC_STATE_STENCIL_REFERENCE,
     };
     vertex_input input;
     rasterizer raster;
@@ -262,13 +285,14 @@ static bool link_pipeline(backend_device *device, const backend_program *program
     describe_vertex_input(&input, program, key);
     describe_rasterizer(&raster, key);
     describe_output(&output, program->linked, key);
-    const VkPipelineInputAssemblyStateCreateInfo assembly = {VK_STRUCTURE_TYPE_PIPELINE_INPUT_ASSEMBLY_STATE_CREATE_INFO,
-                                                             .topology = vulkan_topology(key->topology),
-                                                             .primitiveRestartEnable = VK_TRUE};
+    const VkPipelineInputAssemblyStateCreateInfo assembly = {
+        VK_STRUCTURE_TYPE_PIPELINE_INPUT_ASSEMBLY_STATE_CREATE_INFO, .topology = vulkan_topology(key->topology),
+        .primitiveRestartEnable = VK_TRUE};
     const VkPipelineViewportStateCreateInfo viewports = {VK_STRUCTURE_TYPE_PIPELINE_VIEWPORT_STATE_CREATE_INFO};
     const VkPipelineDepthStencilStateCreateInfo depth = {VK_STRUCTURE_TYPE_PIPELINE_DEPTH_STENCIL_STATE_CREATE_INFO};
     const VkPipelineDynamicStateCreateInfo dynamic = {VK_STRUCTURE_TYPE_PIPELINE_DYNAMIC_STATE_CREATE_INFO,
-                                                      .dynamicStateCount = COUNT_OF(DYNAMIC), .pDynamicStates = DYNAMIC};
+                                                      .dynamicStateCount = COUNT_OF(DYNAMIC),
+                                                      .pDynamicStates = DYNAMIC};
     const VkGraphicsPipelineCreateInfo info = {
         VK_STRUCTURE_TYPE_GRAPHICS_PIPELINE_CREATE_INFO,
         &output.rendering,
@@ -284,8 +308,9 @@ static bool link_pipeline(backend_device *device, const backend_program *program
         .pDynamicState = &dynamic,
         .layout = program->pipeline_layout,
     };
-    return vulkan_check(device->vk.CreateGraphicsPipelines(device->handle, device->pipeline_cache, 1, &info, NULL, pipeline),
-                        "create a pipeline", error);
+    return vulkan_check(
+        device->vk.CreateGraphicsPipelines(device->handle, device->pipeline_cache, 1, &info, NULL, pipeline),
+        "create a pipeline", error);
 }
 
 static const VkPipeline *create_pipeline(backend_device *device, backend_program *program, const pipeline_key *key,
@@ -353,13 +378,20 @@ static void key_output(pipeline_key *key, const backend_state *state, bool sorte
         key->color_formats[i] = state->targets.color[i].format;
         key->variant.target_mask |= 1u << i;
         if (!sorted)
-            key->blend[i] = blend->enable ? (struct blend_key){true, blend->src, blend->dest, blend->op, blend->src_alpha,
-                                                               blend->dest_alpha, blend->op_alpha, blend->write_mask}
+            key->blend[i] = blend->enable ? (struct blend_key){true,
+                                                               blend->src,
+                                                               blend->dest,
+                                                               blend->op,
+                                                               blend->src_alpha,
+                                                               blend->dest_alpha,
+                                                               blend->op_alpha,
+                                                               blend->write_mask}
                                           : (struct blend_key){.write_mask = blend->write_mask};
     }
 }
 
-bool vulkan_bind_pipeline(backend_device *device, const backend_state *state, scrim_topology topology, scrim_error *error) {
+bool vulkan_bind_pipeline(backend_device *device, const backend_state *state, scrim_topology topology,
+                          scrim_error *error) {
     backend_program *program = state->program;
     pipeline_key key = {.topology = topology, .variant.trusted = program->trusted};
     for (uint32_t i = 0; i < program->feed_count; i++)

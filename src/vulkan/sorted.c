@@ -23,9 +23,11 @@ typedef struct sorted_draws {
 
 /* ---- While the draws are recorded ---- */
 
-bool vulkan_begin_sorted(backend_device *device, const backend_targets *targets, scrim_depth_order order, scrim_error *error) {
+bool vulkan_begin_sorted(backend_device *device, const backend_targets *targets, scrim_depth_order order,
+                         scrim_error *error) {
     if (targets->samples > 1 && !device->has_post_depth_coverage)
-        return FAIL(error, SCRIM_ERROR_UNSUPPORTED, "sorted draws to a multisampled target need %s, which the driver lacks",
+        return FAIL(error, SCRIM_ERROR_UNSUPPORTED,
+                    "sorted draws to a multisampled target need %s, which the driver lacks",
                     VK_EXT_POST_DEPTH_COVERAGE_EXTENSION_NAME);
     if ((uint64_t)targets->width * targets->height * targets->layers > INT32_MAX)
         return FAIL(error, SCRIM_ERROR_LIMIT, "on Vulkan, the target of sorted draws has at most %d pixels", INT32_MAX);
@@ -33,7 +35,8 @@ bool vulkan_begin_sorted(backend_device *device, const backend_targets *targets,
         return FAIL_MEMORY(error);
     /* A clear must not be among the commands that run again. */
     if (!vulkan_settle(device, targets->color[0].texture, error) ||
-        (targets->depth.texture && !vulkan_settle(device, targets->depth.texture, error)) || !vulkan_submit(device, error))
+        (targets->depth.texture && !vulkan_settle(device, targets->depth.texture, error)) ||
+        !vulkan_submit(device, error))
         return false;
     device->sorted->targets = *targets;
     device->sorted->order = order;
@@ -63,7 +66,8 @@ static list_state describe_draw(const backend_state *state) {
 bool vulkan_note_sorted_draw(backend_device *device, const backend_state *state, uint32_t *word, scrim_error *error) {
     sorted_draws *sorted = device->sorted;
     if (sorted->states.count == MOST_STATES)
-        return FAIL(error, SCRIM_ERROR_LIMIT, "on Vulkan, sorted draws change their state at most %d times", MOST_STATES);
+        return FAIL(error, SCRIM_ERROR_LIMIT, "on Vulkan, sorted draws change their state at most %d times",
+                    MOST_STATES);
     *word = (uint32_t)sorted->states.count << NODE_STATE_SHIFT | state->output.sample_mask;
     return ARRAY_PUSH(sorted->states, describe_draw(state)) || FAIL_MEMORY(error);
 }
@@ -104,7 +108,8 @@ static bool reserve_pool(backend_device *device, size_t words, scrim_error *erro
     if (sorted->pool && sorted->pool->size >= words * 4)
         return true;
     if (words * 4 > device->limits.maxStorageBufferRange)
-        return FAIL(error, SCRIM_ERROR_OUT_OF_MEMORY, "one pixel's sorted fragments need more than this GPU's largest buffer");
+        return FAIL(error, SCRIM_ERROR_OUT_OF_MEMORY,
+                    "one pixel's sorted fragments need more than this GPU's largest buffer");
     vulkan_destroy_buffer(device, sorted->pool);
     sorted->pool = vulkan_new_buffer(device, words * 4, MEMORY_DEVICE, error);
     return sorted->pool;
@@ -130,7 +135,8 @@ static bool collect_fragments(backend_device *device, const vulkan_batch *draws,
     device->vk.CmdUpdateBuffer(device->commands, device->list_control->handle, 0, sizeof *control, control);
 
     const VkBufferCopy count = {offsetof(list_control, used), STATUS_LIST_WORDS * sizeof(uint32_t), sizeof(uint32_t)};
-    if (!vulkan_run(device, draws, error) || !vulkan_copy_buffer(device, device->status, device->list_control, count, error) ||
+    if (!vulkan_run(device, draws, error) ||
+        !vulkan_copy_buffer(device, device->status, device->list_control, count, error) ||
         !vulkan_finish(device, error))
         return false;
     control->used = ((const uint32_t *)device->status->memory.mapped)[STATUS_LIST_WORDS];

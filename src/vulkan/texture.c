@@ -101,7 +101,8 @@ static VkImageCreateInfo describe_image(const scrim_texture_desc *desc) {
     return info;
 }
 
-static bool check_support(const backend_device *device, const VkImageCreateInfo *info, scrim_format format, scrim_error *error) {
+static bool check_support(const backend_device *device, const VkImageCreateInfo *info, scrim_format format,
+                          scrim_error *error) {
     const char *name = format_describe(format)->name;
     VkImageFormatProperties most;
     if (device->vk.GetPhysicalDeviceImageFormatProperties(device->adapter, info->format, info->imageType, info->tiling,
@@ -125,14 +126,17 @@ static bool create_image(backend_device *device, backend_texture *texture, scrim
         !vulkan_check(device->vk.CreateImage(device->handle, &info, NULL, &texture->handle), "create a texture", error))
         return false;
 
-    const VkImageMemoryRequirementsInfo2 query = {VK_STRUCTURE_TYPE_IMAGE_MEMORY_REQUIREMENTS_INFO_2, NULL, texture->handle};
+    const VkImageMemoryRequirementsInfo2 query = {VK_STRUCTURE_TYPE_IMAGE_MEMORY_REQUIREMENTS_INFO_2, NULL,
+                                                  texture->handle};
     VkMemoryDedicatedRequirements dedicated = {VK_STRUCTURE_TYPE_MEMORY_DEDICATED_REQUIREMENTS};
     VkMemoryRequirements2 needs = {VK_STRUCTURE_TYPE_MEMORY_REQUIREMENTS_2, &dedicated};
     device->vk.GetImageMemoryRequirements2(device->handle, &query, &needs);
-    const bool alone = dedicated.requiresDedicatedAllocation || (dedicated.prefersDedicatedAllocation && texture->desc.target);
+    const bool alone =
+        dedicated.requiresDedicatedAllocation || (dedicated.prefersDedicatedAllocation && texture->desc.target);
     return vulkan_allocate(device, needs.memoryRequirements, MEMORY_DEVICE, alone ? texture->handle : VK_NULL_HANDLE,
                            &texture->memory, error) &&
-           vulkan_check(device->vk.BindImageMemory(device->handle, texture->handle, texture->memory.handle, texture->memory.offset),
+           vulkan_check(device->vk.BindImageMemory(device->handle, texture->handle, texture->memory.handle,
+                                                   texture->memory.offset),
                         "bind a texture's memory", error);
 }
 
@@ -149,13 +153,14 @@ static bool zero_image(backend_device *device, backend_texture *texture, scrim_e
         .image = texture->handle,
         .subresourceRange = all,
     };
-    device->vk.CmdPipelineBarrier(device->commands, VK_PIPELINE_STAGE_TRANSFER_BIT, VK_PIPELINE_STAGE_TRANSFER_BIT, 0, 0, NULL,
-                                  0, NULL, 1, &to_general);
+    device->vk.CmdPipelineBarrier(device->commands, VK_PIPELINE_STAGE_TRANSFER_BIT, VK_PIPELINE_STAGE_TRANSFER_BIT, 0,
+                                  0, NULL, 0, NULL, 1, &to_general);
     const VkClearValue zero = {0};
     if (texture->aspects == VK_IMAGE_ASPECT_COLOR_BIT)
         device->vk.CmdClearColorImage(device->commands, texture->handle, VK_IMAGE_LAYOUT_GENERAL, &zero.color, 1, &all);
     else
-        device->vk.CmdClearDepthStencilImage(device->commands, texture->handle, VK_IMAGE_LAYOUT_GENERAL, &zero.depthStencil, 1, &all);
+        device->vk.CmdClearDepthStencilImage(device->commands, texture->handle, VK_IMAGE_LAYOUT_GENERAL,
+                                             &zero.depthStencil, 1, &all);
     return true;
 }
 
@@ -222,7 +227,9 @@ backend_sampler *vulkan_create_sampler(backend_device *device, const scrim_sampl
     return sampler;
 }
 
-void vulkan_destroy_sampler(backend_device *device, backend_sampler *sampler) { vulkan_release(device, &sampler->object, 0); }
+void vulkan_destroy_sampler(backend_device *device, backend_sampler *sampler) {
+    vulkan_release(device, &sampler->object, 0);
+}
 
 static VkSamplerCreateInfo describe_sampler(const scrim_sampler_desc *desc, const VkPhysicalDeviceLimits *limits) {
     /* Enough to tell minifying from magnifying, and too little to reach the second mip. */
@@ -232,7 +239,8 @@ static VkSamplerCreateInfo describe_sampler(const scrim_sampler_desc *desc, cons
         VK_STRUCTURE_TYPE_SAMPLER_CREATE_INFO,
         .magFilter = desc->mag_filter == SCRIM_FILTER_LINEAR ? VK_FILTER_LINEAR : VK_FILTER_NEAREST,
         .minFilter = desc->min_filter == SCRIM_FILTER_LINEAR ? VK_FILTER_LINEAR : VK_FILTER_NEAREST,
-        .mipmapMode = desc->mip_filter == SCRIM_FILTER_LINEAR ? VK_SAMPLER_MIPMAP_MODE_LINEAR : VK_SAMPLER_MIPMAP_MODE_NEAREST,
+        .mipmapMode =
+            desc->mip_filter == SCRIM_FILTER_LINEAR ? VK_SAMPLER_MIPMAP_MODE_LINEAR : VK_SAMPLER_MIPMAP_MODE_NEAREST,
         .addressModeU = (VkSamplerAddressMode)(desc->address_u - 1),
         .addressModeV = (VkSamplerAddressMode)(desc->address_v - 1),
         .addressModeW = (VkSamplerAddressMode)(desc->address_w - 1),
@@ -250,11 +258,13 @@ static VkSamplerCreateInfo describe_sampler(const scrim_sampler_desc *desc, cons
     return info;
 }
 
-bool vulkan_sampler(backend_device *device, backend_sampler *sampler, bool compares, VkSampler *handle, scrim_error *error) {
+bool vulkan_sampler(backend_device *device, backend_sampler *sampler, bool compares, VkSampler *handle,
+                    scrim_error *error) {
     if (!sampler->handles[compares]) {
         const scrim_sampler_desc *desc = &sampler->desc;
         VkSamplerCreateInfo info = describe_sampler(desc, &device->limits);
-        VkSamplerCustomBorderColorCreateInfoEXT border = {VK_STRUCTURE_TYPE_SAMPLER_CUSTOM_BORDER_COLOR_CREATE_INFO_EXT};
+        VkSamplerCustomBorderColorCreateInfoEXT border = {
+            VK_STRUCTURE_TYPE_SAMPLER_CUSTOM_BORDER_COLOR_CREATE_INFO_EXT};
         memcpy(border.customBorderColor.float32, desc->border_color, sizeof desc->border_color);
         if (desc->address_u == SCRIM_ADDRESS_BORDER || desc->address_v == SCRIM_ADDRESS_BORDER ||
             desc->address_w == SCRIM_ADDRESS_BORDER) {

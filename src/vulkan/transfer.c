@@ -23,7 +23,8 @@ static image_region whole_mip(const backend_texture *texture, uint32_t mip) {
     const bool volume = desc->type == SCRIM_TEXTURE_3D;
     return (image_region){
         .layers = {texture->aspects, mip, 0, volume ? 1 : desc->layers},
-        .extent = {mip_extent(desc->width, mip), mip_extent(desc->height, mip), volume ? mip_extent(desc->layers, mip) : 1},
+        .extent = {mip_extent(desc->width, mip), mip_extent(desc->height, mip),
+                   volume ? mip_extent(desc->layers, mip) : 1},
     };
 }
 
@@ -66,14 +67,16 @@ bool vulkan_write_image(backend_device *device, backend_image image, const void 
     const size_t texels = count_texels(image);
     memcpy(staging->memory.mapped, pixels, texels * format->bytes);
     for (size_t i = 0; format->stencil && i < texels; i++)
-        staging->memory.mapped[texels * format->bytes + i] = ((const uint32_t *)staging->memory.mapped)[i] >> STENCIL_SHIFT;
+        staging->memory.mapped[texels * format->bytes + i] =
+            ((const uint32_t *)staging->memory.mapped)[i] >> STENCIL_SHIFT;
 
-    const bool ready = vulkan_settle(device, image.texture, error) && vulkan_preserve(device, NULL, image.texture, error) &&
+    const bool ready = vulkan_settle(device, image.texture, error) &&
+                       vulkan_preserve(device, NULL, image.texture, error) &&
                        vulkan_record_transfer(device, &image.texture->object, NULL, error);
     VkBufferImageCopy regions[2];
     if (ready)
-        device->vk.CmdCopyBufferToImage(device->commands, staging->handle, image.texture->handle, VK_IMAGE_LAYOUT_GENERAL,
-                                        staging_regions(image, regions), regions);
+        device->vk.CmdCopyBufferToImage(device->commands, staging->handle, image.texture->handle,
+                                        VK_IMAGE_LAYOUT_GENERAL, staging_regions(image, regions), regions);
     vulkan_destroy_buffer(device, staging);
     return ready;
 }
@@ -94,8 +97,8 @@ backend_readback *vulkan_begin_read(backend_device *device, backend_image image,
     if (staging && vulkan_settle(device, image.texture, error) &&
         vulkan_record_transfer(device, &staging->object, &image.texture->object, error)) {
         VkBufferImageCopy regions[2];
-        device->vk.CmdCopyImageToBuffer(device->commands, image.texture->handle, VK_IMAGE_LAYOUT_GENERAL, staging->handle,
-                                        staging_regions(image, regions), regions);
+        device->vk.CmdCopyImageToBuffer(device->commands, image.texture->handle, VK_IMAGE_LAYOUT_GENERAL,
+                                        staging->handle, staging_regions(image, regions), regions);
         readback->batch = vulkan_latest_batch(device);
         if (vulkan_submit(device, error))
             return readback;
@@ -122,10 +125,11 @@ static bool record_between(backend_device *device, backend_texture *to, backend_
            vulkan_record_transfer(device, &to->object, &from->object, error);
 }
 
-static void copy_region(backend_device *device, const backend_texture *to, image_region into, const backend_texture *from,
-                        image_region out_of) {
+static void copy_region(backend_device *device, const backend_texture *to, image_region into,
+                        const backend_texture *from, image_region out_of) {
     const VkImageCopy copy = {out_of.layers, out_of.offset, into.layers, into.offset, into.extent};
-    device->vk.CmdCopyImage(device->commands, from->handle, VK_IMAGE_LAYOUT_GENERAL, to->handle, VK_IMAGE_LAYOUT_GENERAL, 1, &copy);
+    device->vk.CmdCopyImage(device->commands, from->handle, VK_IMAGE_LAYOUT_GENERAL, to->handle,
+                            VK_IMAGE_LAYOUT_GENERAL, 1, &copy);
 }
 
 bool vulkan_copy_texture(backend_device *device, backend_texture *to, backend_texture *from, scrim_error *error) {
@@ -156,8 +160,8 @@ bool vulkan_resolve(backend_device *device, backend_image destination, backend_i
     if (!record_between(device, destination.texture, source.texture, error))
         return false;
     const VkImageResolve region = {out_of.layers, out_of.offset, into.layers, into.offset, into.extent};
-    device->vk.CmdResolveImage(device->commands, source.texture->handle, VK_IMAGE_LAYOUT_GENERAL, destination.texture->handle,
-                               VK_IMAGE_LAYOUT_GENERAL, 1, &region);
+    device->vk.CmdResolveImage(device->commands, source.texture->handle, VK_IMAGE_LAYOUT_GENERAL,
+                               destination.texture->handle, VK_IMAGE_LAYOUT_GENERAL, 1, &region);
     return true;
 }
 
@@ -166,10 +170,11 @@ static VkOffset3D far_corner(image_region region) {
 }
 
 bool vulkan_generate_mips(backend_device *device, backend_texture *texture, scrim_error *error) {
-    const VkFormatFeatureFlags needed =
-        VK_FORMAT_FEATURE_BLIT_SRC_BIT | VK_FORMAT_FEATURE_BLIT_DST_BIT | VK_FORMAT_FEATURE_SAMPLED_IMAGE_FILTER_LINEAR_BIT;
+    const VkFormatFeatureFlags needed = VK_FORMAT_FEATURE_BLIT_SRC_BIT | VK_FORMAT_FEATURE_BLIT_DST_BIT |
+                                        VK_FORMAT_FEATURE_SAMPLED_IMAGE_FILTER_LINEAR_BIT;
     if ((vulkan_format_properties(device, texture->desc.format).optimalTilingFeatures & needed) != needed)
-        return FAIL(error, SCRIM_ERROR_UNSUPPORTED, "this GPU cannot make mips in %s", format_describe(texture->desc.format)->name);
+        return FAIL(error, SCRIM_ERROR_UNSUPPORTED, "this GPU cannot make mips in %s",
+                    format_describe(texture->desc.format)->name);
     if (!vulkan_preserve(device, NULL, texture, error))
         return false;
     for (uint32_t mip = 1; mip < texture->desc.mips; mip++) {

@@ -66,13 +66,15 @@ static spirv_id type_for(const spirv_module *module, ir_type type) {
 static spirv_id float_to_integer(spirv_module *module, spirv_id x, bool is_signed) {
     const spirv_id least = spirv_float(module, is_signed ? -0x1p31f : 0);
     const spirv_id bounded = spirv_glsl(module, GLSLstd450NMax, module->float_type, WORDS(x, least));
-    spirv_id result = spirv_op(module, is_signed ? SpvOpConvertFToS : SpvOpConvertFToU, module->uint_type, WORDS(bounded));
+    spirv_id result =
+        spirv_op(module, is_signed ? SpvOpConvertFToS : SpvOpConvertFToU, module->uint_type, WORDS(bounded));
     const spirv_id too_large =
         spirv_test(module, SpvOpFOrdGreaterThanEqual, x, spirv_float(module, is_signed ? 0x1p31f : 0x1p32f));
     result = spirv_choose(module, too_large, spirv_uint(module, is_signed ? INT32_MAX : UINT32_MAX), result);
     if (!is_signed)
         return result;
-    return spirv_choose(module, spirv_op(module, SpvOpIsNan, module->bool_type, WORDS(x)), spirv_uint(module, 0), result);
+    return spirv_choose(module, spirv_op(module, SpvOpIsNan, module->bool_type, WORDS(x)), spirv_uint(module, 0),
+                        result);
 }
 
 /* PackHalf2x16 may round either way, and Direct3D rounds toward zero. */
@@ -81,12 +83,14 @@ static spirv_id float_to_half(spirv_module *module, spirv_id x) {
     const spirv_id uint = module->uint_type, bits = spirv_op(module, SpvOpBitcast, uint, WORDS(x));
     const spirv_id size = spirv_uint_op(module, SpvOpBitwiseAnd, bits, spirv_uint(module, INT32_MAX));
     const spirv_id shifted = spirv_uint_op(module, SpvOpShiftRightLogical, size, spirv_uint(module, 13));
-    const spirv_id normal =
-        spirv_glsl(module, GLSLstd450UMin, uint, WORDS(spirv_plus(module, shifted, -REBIAS), spirv_uint(module, 0x7bff)));
-    const spirv_id steps = spirv_float_op(module, SpvOpFMul, spirv_op(module, SpvOpBitcast, module->float_type, WORDS(size)),
-                                          spirv_float(module, 0x1p24f));
-    spirv_id half = spirv_choose(module, spirv_test(module, SpvOpULessThan, size, spirv_uint(module, LEAST_NORMAL_HALF)),
-                                 spirv_op(module, SpvOpConvertFToU, uint, WORDS(steps)), normal);
+    const spirv_id normal = spirv_glsl(module, GLSLstd450UMin, uint,
+                                       WORDS(spirv_plus(module, shifted, -REBIAS), spirv_uint(module, 0x7bff)));
+    const spirv_id steps =
+        spirv_float_op(module, SpvOpFMul, spirv_op(module, SpvOpBitcast, module->float_type, WORDS(size)),
+                       spirv_float(module, 0x1p24f));
+    spirv_id half =
+        spirv_choose(module, spirv_test(module, SpvOpULessThan, size, spirv_uint(module, LEAST_NORMAL_HALF)),
+                     spirv_op(module, SpvOpConvertFToU, uint, WORDS(steps)), normal);
     half = spirv_choose(module, spirv_test(module, SpvOpIEqual, size, spirv_uint(module, INFINITE)),
                         spirv_uint(module, 0x7c00), half);
     half = spirv_choose(module, spirv_test(module, SpvOpUGreaterThan, size, spirv_uint(module, INFINITE)),
@@ -99,22 +103,26 @@ static spirv_id float_to_half(spirv_module *module, spirv_id x) {
 static spirv_id compute(spirv_module *module, ir_op op, spirv_id type, spirv_words operands) {
     const spirv_id x = operands.items[0], y = operands.items[1];
     switch (op) {
-    case IR_FSAT: return spirv_glsl(module, GLSLstd450NClamp, type, WORDS(x, spirv_float(module, 0), spirv_float(module, 1)));
+    case IR_FSAT:
+        return spirv_glsl(module, GLSLstd450NClamp, type, WORDS(x, spirv_float(module, 0), spirv_float(module, 1)));
     case IR_UDIV:
     case IR_UREM: {
         const spirv_id by_zero = spirv_test(module, SpvOpIEqual, y, spirv_uint(module, 0));
         const spirv_id divisor = spirv_choose(module, by_zero, spirv_uint(module, 1), y);
-        return spirv_choose(module, by_zero, spirv_uint(module, UINT32_MAX), spirv_uint_op(module, DIRECT[op].core, x, divisor));
+        return spirv_choose(module, by_zero, spirv_uint(module, UINT32_MAX),
+                            spirv_uint_op(module, DIRECT[op].core, x, divisor));
     }
     case IR_SHL:
     case IR_ISHR:
     case IR_USHR:
-        return spirv_uint_op(module, DIRECT[op].core, x, spirv_uint_op(module, SpvOpBitwiseAnd, y, spirv_uint(module, 31)));
+        return spirv_uint_op(module, DIRECT[op].core, x,
+                             spirv_uint_op(module, SpvOpBitwiseAnd, y, spirv_uint(module, 31)));
     case IR_F_TO_I:
     case IR_F_TO_U: return float_to_integer(module, x, op == IR_F_TO_I);
     case IR_F_TO_HALF: return float_to_half(module, x);
     case IR_HALF_TO_F: {
-        const spirv_id pair = spirv_glsl(module, GLSLstd450UnpackHalf2x16, spirv_vector_type(module, type, 2), operands);
+        const spirv_id pair =
+            spirv_glsl(module, GLSLstd450UnpackHalf2x16, spirv_vector_type(module, type, 2), operands);
         return spirv_op(module, SpvOpCompositeExtract, type, WORDS(pair, 0));
     }
     default:
@@ -147,7 +155,8 @@ static spirv_value translate_select(spirv_function *function, ir_value value) {
                           : operands_are(function, value, 1, 3, module->bool_type) ? module->bool_type
                                                                                    : module->uint_type;
     const spirv_id condition = spirv_operand(function, value, 0, module->bool_type);
-    const spirv_id if_true = spirv_operand(function, value, 1, type), if_false = spirv_operand(function, value, 2, type);
+    const spirv_id if_true = spirv_operand(function, value, 1, type),
+                   if_false = spirv_operand(function, value, 2, type);
     return (spirv_value){spirv_op(module, SpvOpSelect, type, WORDS(condition, if_true, if_false)), type};
 }
 

@@ -42,14 +42,16 @@ spirv_id spirv_operand(spirv_function *function, ir_value value, uint32_t index,
     uint32_t bits = 0;
     if (operand != IR_NONE && !ir_is_constant(&function->shader->code, operand, &bits))
         return spirv_convert(module, function->values[operand], type);
-    return type == module->bool_type ? spirv_bool(module, bits) : spirv_constant(module, SpvOpConstant, type, WORDS(bits));
+    return type == module->bool_type ? spirv_bool(module, bits)
+                                     : spirv_constant(module, SpvOpConstant, type, WORDS(bits));
 }
 
 /* ---- Data ---- */
 
 static spirv_id output_variable(spirv_function *function, uint32_t slot) {
     if (!function->outputs[slot])
-        function->outputs[slot] = spirv_variable(function->module, SpvStorageClassPrivate, function->module->uint_type, 0);
+        function->outputs[slot] =
+            spirv_variable(function->module, SpvStorageClassPrivate, function->module->uint_type, 0);
     return function->outputs[slot];
 }
 
@@ -64,8 +66,8 @@ spirv_id spirv_pushed(spirv_function *function, uint32_t word) {
     if (!function->push_block)
         function->push_block = spirv_variable(module, SpvStorageClassPushConstant,
                                               spirv_block_type(module, function->target->push_words), 0);
-    return spirv_load_uint(module,
-                           spirv_word(module, SpvStorageClassPushConstant, function->push_block, spirv_uint(module, word)));
+    return spirv_load_uint(
+        module, spirv_word(module, SpvStorageClassPushConstant, function->push_block, spirv_uint(module, word)));
 }
 
 /* Word `index` of a block that lies in the ring. */
@@ -102,8 +104,8 @@ static const constant_run *find_run(const constant_block *block, uint32_t buffer
 /* Operand 0 plus the immediate `b`, made safe to use: `inside` says whether it was below `length`. */
 static spirv_id checked_index(const translator *t, ir_value value, uint32_t length, spirv_id *inside) {
     spirv_module *module = t->module;
-    const spirv_id index =
-        spirv_plus(module, spirv_operand(t->function, value, 0, module->uint_type), t->code->instructions.items[value].b);
+    const spirv_id index = spirv_plus(module, spirv_operand(t->function, value, 0, module->uint_type),
+                                      t->code->instructions.items[value].b);
     *inside = spirv_test(module, SpvOpULessThan, index, spirv_uint(module, length));
     return spirv_choose(module, *inside, index, spirv_uint(module, 0));
 }
@@ -174,7 +176,8 @@ static void store_element(const translator *t, ir_value value) {
 static spirv_value extract(const translator *t, ir_value value) {
     const spirv_value vector = t->function->values[ir_operands(t->code, value)[0]];
     const uint32_t component = t->code->instructions.items[value].a;
-    return (spirv_value){spirv_op(t->module, SpvOpCompositeExtract, vector.type, WORDS(vector.id, component)), vector.type};
+    return (spirv_value){spirv_op(t->module, SpvOpCompositeExtract, vector.type, WORDS(vector.id, component)),
+                         vector.type};
 }
 
 /* ---- Control flow ---- */

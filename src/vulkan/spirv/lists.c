@@ -22,9 +22,11 @@ static lists open_lists(spirv_module *module) {
     lists l = {module};
     spirv_capability(module, SpvCapabilityPhysicalStorageBufferAddresses);
     l.control = spirv_bound_variable(module, SpvStorageClassStorageBuffer,
-                                     spirv_block_type(module, sizeof(list_control) / sizeof(uint32_t)), SHARED_SET, BINDING_LISTS);
+                                     spirv_block_type(module, sizeof(list_control) / sizeof(uint32_t)), SHARED_SET,
+                                     BINDING_LISTS);
     const spirv_id low = control(&l, CONTROL(pool_address)), high = control(&l, CONTROL(pool_address) + 1);
-    const spirv_id pointer = spirv_pointer_type(module, SpvStorageClassPhysicalStorageBuffer, spirv_block_type(module, 0));
+    const spirv_id pointer =
+        spirv_pointer_type(module, SpvStorageClassPhysicalStorageBuffer, spirv_block_type(module, 0));
     l.pool = spirv_op(module, SpvOpBitcast, pointer, WORDS(spirv_vector(module, module->uint_type, WORDS(low, high))));
     return l;
 }
@@ -34,7 +36,8 @@ static spirv_id pool_word(const lists *l, spirv_id index) {
 }
 
 static spirv_id pool_load(const lists *l, spirv_id index) {
-    return spirv_op(l->module, SpvOpLoad, l->module->uint_type, WORDS(pool_word(l, index), SpvMemoryAccessAlignedMask, 4));
+    return spirv_op(l->module, SpvOpLoad, l->module->uint_type,
+                    WORDS(pool_word(l, index), SpvMemoryAccessAlignedMask, 4));
 }
 
 static void pool_store(const lists *l, spirv_id index, spirv_id value) {
@@ -52,9 +55,13 @@ static spirv_id multiply_add(spirv_module *module, spirv_id a, spirv_id b, spirv
     return add(module, spirv_uint_op(module, SpvOpIMul, a, b), c);
 }
 
-static spirv_id is_zero(spirv_module *module, spirv_id x) { return spirv_test(module, SpvOpIEqual, x, spirv_uint(module, 0)); }
+static spirv_id is_zero(spirv_module *module, spirv_id x) {
+    return spirv_test(module, SpvOpIEqual, x, spirv_uint(module, 0));
+}
 
-static spirv_id is_set(spirv_module *module, spirv_id x) { return spirv_test(module, SpvOpINotEqual, x, spirv_uint(module, 0)); }
+static spirv_id is_set(spirv_module *module, spirv_id x) {
+    return spirv_test(module, SpvOpINotEqual, x, spirv_uint(module, 0));
+}
 
 static spirv_id local(spirv_module *module, spirv_id value) {
     const spirv_id variable = spirv_variable(module, SpvStorageClassFunction, module->uint_type, 0);
@@ -104,15 +111,16 @@ void spirv_append_fragment(spirv_stage *stage, const list_fragment *fragment) {
                                         spirv_uint_op(module, SpvOpBitwiseOr, fragment->coverage, state_bits));
     const spirv_id covered = spirv_uint_op(module, SpvOpBitwiseAnd, draw, spirv_uint(module, (1u << samples) - 1));
     const spirv_id in_range = spirv_test(module, SpvOpULessThan, pixel, control(&l, CONTROL(pixel_count)));
-    const spirv_id is_real =
-        spirv_op(module, SpvOpLogicalNot, module->bool_type, WORDS(spirv_op(module, SpvOpIsHelperInvocationEXT, module->bool_type, NO_WORDS)));
-    const spirv_id wanted =
-        spirv_test(module, SpvOpLogicalAnd, is_real, spirv_test(module, SpvOpLogicalAnd, in_range, is_set(module, covered)));
+    const spirv_id is_real = spirv_op(module, SpvOpLogicalNot, module->bool_type,
+                                      WORDS(spirv_op(module, SpvOpIsHelperInvocationEXT, module->bool_type, NO_WORDS)));
+    const spirv_id wanted = spirv_test(module, SpvOpLogicalAnd, is_real,
+                                       spirv_test(module, SpvOpLogicalAnd, in_range, is_set(module, covered)));
     spirv_capability(module, SpvCapabilityDemoteToHelperInvocation);
 
     const spirv_id node = allocate_node(&l, wanted, size, stage->function.target->interlocks);
     spirv_construct allocated = spirv_if(module, is_set(module, node));
-    pool_store(&l, spirv_plus(module, node, NODE_NEXT), atomic(module, SpvOpAtomicExchange, pool_word(&l, pixel), node));
+    pool_store(&l, spirv_plus(module, node, NODE_NEXT),
+               atomic(module, SpvOpAtomicExchange, pool_word(&l, pixel), node));
     pool_store(&l, spirv_plus(module, node, NODE_DRAW), draw);
     for (uint32_t i = 0; i < 4; i++)
         pool_store(&l, spirv_plus(module, node, NODE_COLOR + i), fragment->colors[i]);
@@ -138,9 +146,11 @@ static spirv_id comes_first(const sorter *s, spirv_id a, spirv_id b) {
     spirv_id keys[2][2];
     for (uint32_t i = 0; i < 2; i++) {
         const spirv_id node = i ? b : a;
-        keys[0][i] = spirv_uint_op(module, SpvOpShiftRightLogical, pool_load(&s->lists, spirv_plus(module, node, NODE_DRAW)),
-                                   spirv_uint(module, NODE_STATE_SHIFT));
-        keys[1][i] = spirv_uint_op(module, SpvOpBitwiseXor, pool_load(&s->lists, add(module, node, s->depth_at)), s->depth_flip);
+        keys[0][i] =
+            spirv_uint_op(module, SpvOpShiftRightLogical, pool_load(&s->lists, spirv_plus(module, node, NODE_DRAW)),
+                          spirv_uint(module, NODE_STATE_SHIFT));
+        keys[1][i] =
+            spirv_uint_op(module, SpvOpBitwiseXor, pool_load(&s->lists, add(module, node, s->depth_at)), s->depth_flip);
     }
     spirv_id first = spirv_test(module, SpvOpULessThan, a, b);
     for (uint32_t i = 0; i < 2; i++) {
@@ -197,7 +207,8 @@ static void sort_sample(const sorter *s, spirv_id pixel, spirv_id sample) {
     const lists *l = &s->lists;
     spirv_module *module = l->module;
     const spirv_id zero = spirv_uint(module, 0);
-    const spirv_id bins = spirv_variable(module, SpvStorageClassFunction, spirv_array_type(module, module->uint_type, BIN_COUNT), 0);
+    const spirv_id bins =
+        spirv_variable(module, SpvStorageClassFunction, spirv_array_type(module, module->uint_type, BIN_COUNT), 0);
     const spirv_id sample_bit = spirv_uint_op(module, SpvOpShiftLeftLogical, spirv_uint(module, 1), sample);
     const spirv_id cursor = local(module, pool_load(l, pixel)), count = local(module, zero);
 
@@ -206,13 +217,15 @@ static void sort_sample(const sorter *s, spirv_id pixel, spirv_id sample) {
     spirv_break_if(module, &loop, is_zero(module, node));
     spirv_store(module, cursor, pool_load(l, spirv_plus(module, node, NODE_NEXT)));
     const spirv_id draw = pool_load(l, spirv_plus(module, node, NODE_DRAW));
-    spirv_construct covered = spirv_if(module, is_set(module, spirv_uint_op(module, SpvOpBitwiseAnd, draw, sample_bit)));
+    spirv_construct covered =
+        spirv_if(module, is_set(module, spirv_uint_op(module, SpvOpBitwiseAnd, draw, sample_bit)));
     const spirv_id before = spirv_load_uint(module, count), after = spirv_plus(module, before, 1);
     const spirv_id carries =
         spirv_uint_op(module, SpvOpBitwiseAnd, before, spirv_op(module, SpvOpNot, module->uint_type, WORDS(after)));
     pool_store(l, add(module, node, s->link_at), zero);
     const spirv_id run = merge_bins(s, bins, carries, node);
-    spirv_store(module, bin_at(module, bins, spirv_glsl(module, GLSLstd450FindILsb, module->uint_type, WORDS(after))), run);
+    spirv_store(module, bin_at(module, bins, spirv_glsl(module, GLSLstd450FindILsb, module->uint_type, WORDS(after))),
+                run);
     spirv_store(module, count, after);
     spirv_end(module, &covered);
     spirv_end(module, &loop);
@@ -227,8 +240,8 @@ spirv_binary spirv_emit_list_sort(const spirv_target *target, arena *memory) {
     spirv_begin_function(module, module->entry);
 
     sorter s = {open_lists(module)};
-    const spirv_id place =
-        spirv_load(module, place_type, spirv_builtin(module, SpvStorageClassInput, SpvBuiltInGlobalInvocationId, place_type));
+    const spirv_id place = spirv_load(
+        module, place_type, spirv_builtin(module, SpvStorageClassInput, SpvBuiltInGlobalInvocationId, place_type));
     const spirv_id index = multiply_add(module, spirv_op(module, SpvOpCompositeExtract, uint, WORDS(place, 1)),
                                         spirv_uint(module, SORT_GROUP_SIZE * SORT_GROUPS_PER_ROW),
                                         spirv_op(module, SpvOpCompositeExtract, uint, WORDS(place, 0)));

@@ -68,7 +68,8 @@ spirv_module *spirv_module_create(const spirv_target *target, uint32_t loop_limi
 }
 
 spirv_binary spirv_module_finish(spirv_module *module, SpvExecutionModel model) {
-    const bool has_addresses = *shared_id(module, SpvOpCapability, SpvCapabilityPhysicalStorageBufferAddresses, NO_WORDS);
+    const bool has_addresses =
+        *shared_id(module, SpvOpCapability, SpvCapabilityPhysicalStorageBufferAddresses, NO_WORDS);
     const uint32_t addressing = has_addresses ? SpvAddressingModelPhysicalStorageBuffer64 : SpvAddressingModelLogical;
     const spirv_words name = string_words(module, "main");
     instruction(module, SECTION_HEAD, SpvOpExtInstImport, WORDS(module->glsl), string_words(module, "GLSL.std.450"));
@@ -132,8 +133,9 @@ spirv_id spirv_block_type(spirv_module *module, uint32_t length) {
     spirv_id *id = shared_id(module, SpvOpTypeStruct, length, NO_WORDS);
     if (*id)
         return *id;
-    const spirv_id words = length ? new_type(module, SpvOpTypeArray, WORDS(module->uint_type, spirv_uint(module, length)))
-                                  : new_type(module, SpvOpTypeRuntimeArray, WORDS(module->uint_type));
+    const spirv_id words = length
+                               ? new_type(module, SpvOpTypeArray, WORDS(module->uint_type, spirv_uint(module, length)))
+                               : new_type(module, SpvOpTypeRuntimeArray, WORDS(module->uint_type));
     *id = new_type(module, SpvOpTypeStruct, WORDS(words));
     spirv_decorate(module, words, WORDS(SpvDecorationArrayStride, 4));
     spirv_decorate(module, *id, WORDS(SpvDecorationBlock));
@@ -301,7 +303,8 @@ static void guard_loop(spirv_module *module, const spirv_construct *loop) {
     spirv_do(module, SpvOpAtomicStore, WORDS(status, scope, zero, one));
     spirv_end(module, &report);
     const spirv_id reported = spirv_op(module, SpvOpAtomicLoad, module->uint_type, WORDS(status, scope, zero));
-    spirv_break_if(module, loop, spirv_test(module, SpvOpLogicalOr, spent, spirv_test(module, SpvOpINotEqual, reported, zero)));
+    spirv_break_if(module, loop,
+                   spirv_test(module, SpvOpLogicalOr, spent, spirv_test(module, SpvOpINotEqual, reported, zero)));
     spirv_store(module, module->fuel, full);
     spirv_end(module, &empty);
 }

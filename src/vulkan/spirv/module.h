@@ -42,7 +42,8 @@ typedef struct spirv_words {
     size_t count;
 } spirv_words;
 
-#define WORDS(...) ((spirv_words){(const uint32_t[]){__VA_ARGS__}, sizeof((uint32_t[]){__VA_ARGS__}) / sizeof(uint32_t)})
+#define WORDS(...) \
+    ((spirv_words){(const uint32_t[]){__VA_ARGS__}, sizeof((uint32_t[]){__VA_ARGS__}) / sizeof(uint32_t)})
 #define NO_WORDS ((spirv_words){0})
 
 spirv_module *spirv_module_create(const spirv_target *target, uint32_t loop_limit, arena *memory);
@@ -120,7 +121,7 @@ spirv_id spirv_word(spirv_module *module, SpvStorageClass storage, spirv_id bloc
 
 typedef struct spirv_construct {
     spirv_id merge;
-    spirv_id otherwise; /* of a selection whose second branch has not begun */
+    spirv_id otherwise;          /* of a selection whose second branch has not begun */
     spirv_id header, next_round; /* of a loop */
 } spirv_construct;
 

@@ -12,12 +12,14 @@ static spirv_id varying_variable(spirv_stage *stage, uint32_t varying) {
     const spirv_id variable = spirv_stage_variable(stage, SpvStorageClassInput, spirv_varying_type(stage, varying),
                                                    spirv_varying_place(stage->program, varying));
     if (how->interpolation != SCRIM_INTERPOLATE_PERSPECTIVE)
-        spirv_decorate(module, variable,
-                       WORDS(how->interpolation == SCRIM_INTERPOLATE_FLAT ? SpvDecorationFlat : SpvDecorationNoPerspective));
+        spirv_decorate(
+            module, variable,
+            WORDS(how->interpolation == SCRIM_INTERPOLATE_FLAT ? SpvDecorationFlat : SpvDecorationNoPerspective));
     if (how->sampling == SCRIM_AT_SAMPLE)
         spirv_capability(module, SpvCapabilitySampleRateShading);
     if (how->sampling != SCRIM_AT_CENTER)
-        spirv_decorate(module, variable, WORDS(how->sampling == SCRIM_AT_SAMPLE ? SpvDecorationSample : SpvDecorationCentroid));
+        spirv_decorate(module, variable,
+                       WORDS(how->sampling == SCRIM_AT_SAMPLE ? SpvDecorationSample : SpvDecorationCentroid));
     return stage->inputs[varying] = variable;
 }
 
@@ -26,7 +28,8 @@ static spirv_value read_varying(spirv_stage *stage, ir_value value) {
     const ir_instruction *instruction = &stage->function.shader->code.instructions.items[value];
     const spirv_id variable = varying_variable(stage, instruction->a), type = spirv_varying_type(stage, instruction->a);
     /* When shading per sample, Vulkan may move every input to the sample, and Direct3D moves only those that ask. */
-    const bool must_recenter = stage->program->per_sample && stage->program->varyings[instruction->a].sampling == SCRIM_AT_CENTER;
+    const bool must_recenter =
+        stage->program->per_sample && stage->program->varyings[instruction->a].sampling == SCRIM_AT_CENTER;
     if (type != module->float_type || (instruction->op == IR_INPUT && !must_recenter))
         return (spirv_value){spirv_load(module, type, variable), type};
 
@@ -35,7 +38,8 @@ static spirv_value read_varying(spirv_stage *stage, ir_value value) {
         return (spirv_value){spirv_glsl(module, GLSLstd450InterpolateAtCentroid, type, WORDS(variable)), type};
     spirv_id offset[2];
     for (uint32_t i = 0; i < 2; i++)
-        offset[i] = instruction->op == IR_INPUT_AT ? spirv_operand(&stage->function, value, i, type) : spirv_float(module, 0);
+        offset[i] =
+            instruction->op == IR_INPUT_AT ? spirv_operand(&stage->function, value, i, type) : spirv_float(module, 0);
     const spirv_id place = spirv_vector(module, type, (spirv_words){offset, 2});
     return (spirv_value){spirv_glsl(module, GLSLstd450InterpolateAtOffset, type, WORDS(variable, place)), type};
 }
@@ -46,7 +50,8 @@ static spirv_value read_component(spirv_stage *stage, SpvBuiltIn builtin, uint32
     return (spirv_value){spirv_op(stage->module, SpvOpCompositeExtract, real, WORDS(vector, which)), real};
 }
 
-static spirv_value read_integer(spirv_stage *stage, ir_system_value which, SpvBuiltIn builtin, SpvCapability capability) {
+static spirv_value read_integer(spirv_stage *stage, ir_system_value which, SpvBuiltIn builtin,
+                                SpvCapability capability) {
     spirv_module *module = stage->module;
     const spirv_id uint = module->uint_type;
     spirv_capability(module, capability);
@@ -57,7 +62,8 @@ static spirv_value read_integer(spirv_stage *stage, ir_system_value which, SpvBu
 }
 
 static spirv_id sample_mask(spirv_module *module, SpvStorageClass storage) {
-    const spirv_id array = spirv_builtin(module, storage, SpvBuiltInSampleMask, spirv_array_type(module, module->uint_type, 1));
+    const spirv_id array =
+        spirv_builtin(module, storage, SpvBuiltInSampleMask, spirv_array_type(module, module->uint_type, 1));
     return spirv_element(module, storage, module->uint_type, array, spirv_uint(module, 0));
 }
 
@@ -83,8 +89,9 @@ static spirv_value read_system_value(spirv_stage *stage, ir_system_value which) 
     case IR_SV_LAYER:
         return stage->program->writes_layer ? read_integer(stage, which, SpvBuiltInLayer, SpvCapabilityGeometry) : zero;
     case IR_SV_VIEWPORT:
-        return stage->program->writes_viewport ? read_integer(stage, which, SpvBuiltInViewportIndex, SpvCapabilityMultiViewport)
-                                               : zero;
+        return stage->program->writes_viewport
+                   ? read_integer(stage, which, SpvBuiltInViewportIndex, SpvCapabilityMultiViewport)
+                   : zero;
     default: return zero;
     }
 }
@@ -135,8 +142,8 @@ static void write_color(spirv_stage *stage, uint32_t target) {
                           : scalar == SCRIM_SCALAR_INT ? module->int_type
                                                        : module->uint_type;
     const bool second_source = stage->variant->dual_source && target == 1;
-    const spirv_id variable =
-        spirv_stage_variable(stage, SpvStorageClassOutput, spirv_vector_type(module, type, 4), second_source ? 0 : 4 * target);
+    const spirv_id variable = spirv_stage_variable(stage, SpvStorageClassOutput, spirv_vector_type(module, type, 4),
+                                                   second_source ? 0 : 4 * target);
     if (second_source)
         spirv_decorate(module, variable, WORDS(SpvDecorationIndex, 1));
     spirv_id channels[4];
@@ -172,11 +179,12 @@ static void write_outputs(spirv_stage *stage) {
 static spirv_id alpha_coverage(spirv_stage *stage) {
     spirv_module *module = stage->module;
     const spirv_id real = module->float_type, one = spirv_uint(module, 1);
-    const spirv_id alpha = spirv_glsl(module, GLSLstd450NClamp, real,
-                                      WORDS(spirv_output(&stage->function, PIXEL_COLOR + 3, real), spirv_float(module, 0),
-                                            spirv_float(module, 1)));
-    const spirv_id samples = spirv_glsl(module, GLSLstd450Fma, real,
-                                        WORDS(alpha, spirv_float(module, stage->variant->sorted_samples), spirv_float(module, 0.5f)));
+    const spirv_id alpha = spirv_glsl(
+        module, GLSLstd450NClamp, real,
+        WORDS(spirv_output(&stage->function, PIXEL_COLOR + 3, real), spirv_float(module, 0), spirv_float(module, 1)));
+    const spirv_id samples =
+        spirv_glsl(module, GLSLstd450Fma, real,
+                   WORDS(alpha, spirv_float(module, stage->variant->sorted_samples), spirv_float(module, 0.5f)));
     const spirv_id count = spirv_op(module, SpvOpConvertFToU, module->uint_type, WORDS(samples));
     return spirv_uint_op(module, SpvOpISub, spirv_uint_op(module, SpvOpShiftLeftLogical, one, count), one);
 }
@@ -194,7 +202,8 @@ static spirv_id final_coverage(spirv_stage *stage) {
                                  spirv_output(&stage->function, PIXEL_COVERAGE, module->uint_type));
     if (stage->variant->alpha_to_coverage)
         coverage = spirv_uint_op(module, SpvOpBitwiseAnd, coverage, alpha_coverage(stage));
-    return spirv_choose(module, spirv_load(module, module->bool_type, stage->discarded), spirv_uint(module, 0), coverage);
+    return spirv_choose(module, spirv_load(module, module->bool_type, stage->discarded), spirv_uint(module, 0),
+                        coverage);
 }
 
 /* Depth is a plane in screen space, so its derivatives carry it from the centre to each sample. */
@@ -213,14 +222,16 @@ static void sample_depths(spirv_stage *stage, spirv_id depths[]) {
             const spirv_id offset = spirv_float(module, SAMPLE_POSITIONS[samples + sample][axis] / 16.0f);
             depth = spirv_glsl(module, GLSLstd450Fma, real, WORDS(slopes[axis], offset, depth));
         }
-        depth = spirv_glsl(module, GLSLstd450NClamp, real, WORDS(depth, spirv_float(module, 0), spirv_float(module, 1)));
+        depth =
+            spirv_glsl(module, GLSLstd450NClamp, real, WORDS(depth, spirv_float(module, 0), spirv_float(module, 1)));
         depth = spirv_op(module, SpvOpBitcast, module->uint_type, WORDS(depth));
         depths[sample] = spirv_uint_op(module, SpvOpBitwiseAnd, depth, spirv_uint(module, INT32_MAX));
     }
 }
 
 static spirv_id pixel_coordinate(spirv_stage *stage, ir_system_value axis) {
-    return spirv_op(stage->module, SpvOpConvertFToU, stage->module->uint_type, WORDS(read_system_value(stage, axis).id));
+    return spirv_op(stage->module, SpvOpConvertFToU, stage->module->uint_type,
+                    WORDS(read_system_value(stage, axis).id));
 }
 
 /* Sorted draws write neither depth nor stencil, so both can be tested early. A depth that the shader writes is tested

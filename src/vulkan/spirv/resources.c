@@ -79,8 +79,8 @@ static void load_image(access *a, uint32_t slot) {
                     : a->resource->type == SCRIM_SCALAR_INT ? module->int_type
                                                             : module->uint_type;
     a->image_type = spirv_type(module, SpvOpTypeImage,
-                               WORDS(a->texel_type, shape, 0, a->resource->is_array, kind == SCRIM_RESOURCE_TEXTURE_2D_MS,
-                                     1, SpvImageFormatUnknown));
+                               WORDS(a->texel_type, shape, 0, a->resource->is_array,
+                                     kind == SCRIM_RESOURCE_TEXTURE_2D_MS, 1, SpvImageFormatUnknown));
     const descriptor_kind as = shape == SpvDimBuffer ? DESCRIPTOR_TYPED_BUFFER : DESCRIPTOR_IMAGE;
     a->image = spirv_load(module, a->image_type, descriptor(a, as, slot, a->image_type));
 }
@@ -126,7 +126,8 @@ static void add_offset(const access *a, image_operands *list) {
         return;
     if (constant) {
         const spirv_id type = spirv_vector_type(module, module->int_type, a->dimensions);
-        add_optional(list, SpvImageOperandsConstOffsetMask, spirv_constant(module, SpvOpConstantComposite, type, words));
+        add_optional(list, SpvImageOperandsConstOffsetMask,
+                     spirv_constant(module, SpvOpConstantComposite, type, words));
     } else if (a->op == IR_GATHER) {
         spirv_capability(module, SpvCapabilityImageGatherExtended);
         add_optional(list, SpvImageOperandsOffsetMask, spirv_vector(module, module->int_type, words));
@@ -151,7 +152,8 @@ static bool has_mips(const access *a) {
 /* Sets the components of `size` that the image has. */
 static void query_extent(const access *a, spirv_id mip, spirv_id size[3]) {
     spirv_module *module = a->module;
-    const uint32_t count = (a->resource->kind == SCRIM_RESOURCE_TEXTURE_CUBE ? 2 : a->dimensions) + a->resource->is_array;
+    const uint32_t count =
+        (a->resource->kind == SCRIM_RESOURCE_TEXTURE_CUBE ? 2 : a->dimensions) + a->resource->is_array;
     const spirv_id type = spirv_vector_type(module, module->uint_type, count);
     spirv_capability(module, SpvCapabilityImageQuery);
     const spirv_id extent = has_mips(a) ? spirv_op(module, SpvOpImageQuerySizeLod, type, WORDS(a->image, mip))
@@ -222,8 +224,8 @@ static spirv_id sample(const access *a) {
     if (!compares)
         return spirv_op(module, automatic ? SpvOpImageSampleImplicitLod : SpvOpImageSampleExplicitLod,
                         spirv_vector_type(module, a->texel_type, 4), words);
-    const spirv_id lit =
-        spirv_op(module, automatic ? SpvOpImageSampleDrefImplicitLod : SpvOpImageSampleDrefExplicitLod, a->texel_type, words);
+    const spirv_id lit = spirv_op(module, automatic ? SpvOpImageSampleDrefImplicitLod : SpvOpImageSampleDrefExplicitLod,
+                                  a->texel_type, words);
     return spirv_vector(module, a->texel_type, WORDS(lit, lit, lit, lit));
 }
 
@@ -232,11 +234,12 @@ static spirv_id gather(const access *a) {
     const bool compares = has(a, IR_TEXTURE_COMPARE);
     image_operands list = {.count = 1};
     add(&list, coordinates(a));
-    add(&list, compares ? operand(a, IR_TEXTURE_COMPARE, module->float_type) : operand(a, IR_TEXTURE_LOD, module->uint_type));
+    add(&list,
+        compares ? operand(a, IR_TEXTURE_COMPARE, module->float_type) : operand(a, IR_TEXTURE_LOD, module->uint_type));
     add_offset(a, &list);
     list.words[0] = sampled_image(a);
-    return spirv_op(module, compares ? SpvOpImageDrefGather : SpvOpImageGather, spirv_vector_type(module, a->texel_type, 4),
-                    (spirv_words){list.words, list.count});
+    return spirv_op(module, compares ? SpvOpImageDrefGather : SpvOpImageGather,
+                    spirv_vector_type(module, a->texel_type, 4), (spirv_words){list.words, list.count});
 }
 
 static spirv_id fetch(const access *a) {
@@ -271,20 +274,26 @@ static spirv_id access_raw_buffer(const access *a, uint32_t slot) {
     const spirv_id uint = module->uint_type, zero = spirv_uint(module, 0);
     const spirv_id block = descriptor(a, DESCRIPTOR_RAW_BUFFER, slot, spirv_block_type(module, 0));
     if (a->op == IR_QUERY_SIZE)
-        return spirv_vector(module, uint, WORDS(spirv_op(module, SpvOpArrayLength, uint, WORDS(block, 0)), zero, zero, zero));
+        return spirv_vector(module, uint,
+                            WORDS(spirv_op(module, SpvOpArrayLength, uint, WORDS(block, 0)), zero, zero, zero));
     /* Any further, and the offset in bytes would wrap round into the buffer. */
     const spirv_id farthest = spirv_uint(module, UINT32_MAX / 4 - 7);
     const spirv_id first = spirv_glsl(module, GLSLstd450UMin, uint, WORDS(operand(a, IR_TEXTURE_U, uint), farthest));
     spirv_id words[4];
     for (uint32_t i = 0; i < 4; i++)
-        words[i] = spirv_load_uint(module, spirv_word(module, SpvStorageClassStorageBuffer, block, spirv_plus(module, first, i)));
+        words[i] = spirv_load_uint(
+            module, spirv_word(module, SpvStorageClassStorageBuffer, block, spirv_plus(module, first, i)));
     return spirv_vector(module, uint, (spirv_words){words, 4});
 }
 
 spirv_value spirv_translate_resource(spirv_function *function, ir_value value) {
     spirv_module *module = function->module;
     const ir_instruction *instruction = &function->shader->code.instructions.items[value];
-    access a = {function, module, value, instruction->op, ir_operands(&function->shader->code, value),
+    access a = {function,
+                module,
+                value,
+                instruction->op,
+                ir_operands(&function->shader->code, value),
                 &function->shader->resources[instruction->a]};
     if (a.resource->kind == SCRIM_RESOURCE_RAW_BUFFER)
         return (spirv_value){access_raw_buffer(&a, instruction->a), module->uint_type};

@@ -10,10 +10,10 @@
 enum { SHARED_SET, PROGRAM_SET };
 
 enum shared_binding {
-    BINDING_UNIFORMS,                                      /* + stage: a window on the ring of constants */
+    BINDING_UNIFORMS,                                    /* + stage: a window on the ring of constants */
     BINDING_RING = BINDING_UNIFORMS + SCRIM_STAGE_COUNT, /* all of that ring */
-    BINDING_STATUS,                                        /* one word, which an endless loop sets */
-    BINDING_LISTS,                                         /* list_control */
+    BINDING_STATUS,                                      /* one word, which an endless loop sets */
+    BINDING_LISTS,                                       /* list_control */
     SHARED_BINDING_COUNT,
 };
 

@@ -26,24 +26,26 @@ static spirv_value read_attribute(spirv_stage *stage, uint32_t slot) {
     spirv_id *variable = &stage->inputs[slot / 4];
     if (!*variable)
         *variable = spirv_stage_variable(stage, SpvStorageClassInput, vector, slot / 4 * 4);
-    return (spirv_value){spirv_op(module, SpvOpCompositeExtract, type, WORDS(spirv_load(module, vector, *variable), slot % 4)),
-                         type};
+    return (spirv_value){
+        spirv_op(module, SpvOpCompositeExtract, type, WORDS(spirv_load(module, vector, *variable), slot % 4)), type};
 }
 
 static spirv_value read_vertex(spirv_stage *stage, uint32_t slot, uint32_t vertex) {
     spirv_module *module = stage->module;
     const spirv_id uint = module->uint_type;
     if (!stage->inputs[slot])
-        stage->inputs[slot] = spirv_stage_variable(stage, SpvStorageClassInput,
-                                                   spirv_array_type(module, uint, stage->program->geometry.input), slot);
-    const spirv_id pointer = spirv_element(module, SpvStorageClassInput, uint, stage->inputs[slot], spirv_uint(module, vertex));
+        stage->inputs[slot] = spirv_stage_variable(
+            stage, SpvStorageClassInput, spirv_array_type(module, uint, stage->program->geometry.input), slot);
+    const spirv_id pointer =
+        spirv_element(module, SpvStorageClassInput, uint, stage->inputs[slot], spirv_uint(module, vertex));
     return (spirv_value){spirv_load_uint(module, pointer), uint};
 }
 
 static spirv_id read_system_value(spirv_stage *stage, ir_system_value which) {
     const spirv_id uint = stage->module->uint_type;
     if (is_geometry(stage))
-        return spirv_read_builtin(stage, which == IR_SV_PRIMITIVE_ID ? SpvBuiltInPrimitiveId : SpvBuiltInInvocationId, uint);
+        return spirv_read_builtin(stage, which == IR_SV_PRIMITIVE_ID ? SpvBuiltInPrimitiveId : SpvBuiltInInvocationId,
+                                  uint);
     const bool vertex = which == IR_SV_VERTEX_ID;
     spirv_capability(stage->module, SpvCapabilityDrawParameters);
     const spirv_id index = spirv_read_builtin(stage, vertex ? SpvBuiltInVertexIndex : SpvBuiltInInstanceIndex, uint);
@@ -53,7 +55,8 @@ static spirv_id read_system_value(spirv_stage *stage, ir_system_value which) {
 
 /* ---- Outputs ---- */
 
-static vertex_output *declare_output(spirv_stage *stage, uint32_t slot, uint32_t stream, spirv_id type, uint32_t place) {
+static vertex_output *declare_output(spirv_stage *stage, uint32_t slot, uint32_t stream, spirv_id type,
+                                     uint32_t place) {
     const spirv_id variable = spirv_stage_variable(stage, SpvStorageClassOutput, type, place);
     if (stream) {
         spirv_capability(stage->module, SpvCapabilityGeometryStreams);
@@ -89,7 +92,8 @@ static void declare_stream(spirv_stage *stage, uint32_t stream) {
 }
 
 static spirv_id position_variable(spirv_module *module) {
-    return spirv_builtin(module, SpvStorageClassOutput, SpvBuiltInPosition, spirv_vector_type(module, module->float_type, 4));
+    return spirv_builtin(module, SpvStorageClassOutput, SpvBuiltInPosition,
+                         spirv_vector_type(module, module->float_type, 4));
 }
 
 static void declare_outputs(spirv_stage *stage) {
@@ -146,9 +150,10 @@ static void write_builtins(spirv_stage *stage) {
         position[i] = spirv_output(&stage->function, VERTEX_POSITION + i, real);
     spirv_store(module, position_variable(module), spirv_vector(module, real, (spirv_words){position, 4}));
 
-    write_distances(stage, SpvBuiltInClipDistance, SpvCapabilityClipDistance, VERTEX_DISTANCE, program->clip_distance_count);
-    write_distances(stage, SpvBuiltInCullDistance, SpvCapabilityCullDistance, VERTEX_DISTANCE + program->clip_distance_count,
-                    program->cull_distance_count);
+    write_distances(stage, SpvBuiltInClipDistance, SpvCapabilityClipDistance, VERTEX_DISTANCE,
+                    program->clip_distance_count);
+    write_distances(stage, SpvBuiltInCullDistance, SpvCapabilityCullDistance,
+                    VERTEX_DISTANCE + program->clip_distance_count, program->cull_distance_count);
     if (program->writes_layer) {
         spirv_capability(module, is_geometry(stage) ? SpvCapabilityGeometry : SpvCapabilityShaderLayer);
         write_index(stage, SpvBuiltInLayer, VERTEX_LAYER, PUSH_LAYER_COUNT);
@@ -173,7 +178,8 @@ static void write_outputs(spirv_stage *stage, uint32_t stream) {
     for (size_t i = 0; i < stage->outputs.count; i++) {
         const vertex_output *output = &stage->outputs.items[i];
         if (output->stream == stream)
-            spirv_store(stage->module, output->variable.id, spirv_output(&stage->function, output->slot, output->variable.type));
+            spirv_store(stage->module, output->variable.id,
+                        spirv_output(&stage->function, output->slot, output->variable.type));
     }
     if (stream != 0 || !is_last(stage))
         return;
@@ -238,7 +244,8 @@ static spirv_value hook(void *user, spirv_function *function, ir_value value) {
     const ir_instruction *instruction = &function->shader->code.instructions.items[value];
     switch (instruction->op) {
     case IR_INPUT:
-        return is_geometry(stage) ? read_vertex(stage, instruction->a, instruction->b) : read_attribute(stage, instruction->a);
+        return is_geometry(stage) ? read_vertex(stage, instruction->a, instruction->b)
+                                  : read_attribute(stage, instruction->a);
     case IR_SYSTEM: return (spirv_value){read_system_value(stage, instruction->a), stage->module->uint_type};
     case IR_EMIT: emit_vertex(stage, vulkan_stream(stage, instruction->a)); break;
     case IR_CUT:
