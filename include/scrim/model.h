@@ -1,4 +1,4 @@
-/* Model files (libscrim-io): .x, and through assimp glTF, OBJ, FBX, Collada, STL, PLY, 3DS and PMX.
+/* Model files (libscrim-io): .x and OBJ, and through assimp glTF, FBX, Collada, STL, PLY, 3DS and PMX.
  *
  *     scrim_model *model = scrim_model_load("tiny.x", NULL, &error);
  *     scrim_model_mesh *drawn = scrim_model_mesh_create(model, device, &error);
@@ -96,7 +96,7 @@ typedef struct scrim_model_options {
 } scrim_model_options;
 
 /* `options` may be NULL. A texture that is missing or bad is a warning. The model starts in its rest pose, and does not
- * depend on the resolver afterwards. Formats other than .x run inside assimp, which a hostile file may crash. */
+ * depend on the resolver afterwards. A hostile file may crash assimp, in the formats that it reads. */
 SCRIM_API scrim_model *scrim_model_load(const char *path, const scrim_model_options *options, scrim_error *error);
 /* The same for a file's bytes. `path` gives the extension, and the folder in which names are sought. */
 SCRIM_API scrim_model *scrim_model_decode(const void *data, size_t size, const char *path,

@@ -6,8 +6,10 @@ target_sources(scrim_io PRIVATE
     files/files.c files/find.c files/folders.c files/output.c
     image/alpha.c image/bmp.c image/dds.c image/image.c image/jpeg.c image/masks.c image/png_read.c image/png_write.c
     image/texture.c image/tga.c
-    model/animation.c model/assemble.c model/device.c model/load.c model/materials.c model/skin.c model/textures.c
+    model/animation.c model/assemble.c model/device.c model/load.c model/materials.c model/polygon.c
+    model/skin.c model/textures.c
     model/transform.c model/vertices.c
+    obj/library.c obj/reader.c obj/statement.c
     x/animation.c x/inflate.c x/material.c x/mesh.c x/reader.c x/stream.c x/vertex_data.c)
 target_link_libraries(scrim_io PRIVATE PkgConfig::SCRIM_FORMATS)
 
@@ -16,3 +18,9 @@ pkg_check_modules(ASSIMP REQUIRED assimp>=5.1)
 string(REGEX MATCH "^[0-9]+" assimp_major ${ASSIMP_VERSION})
 target_include_directories(scrim_io SYSTEM PRIVATE ${ASSIMP_INCLUDE_DIRS})
 target_compile_definitions(scrim_io PRIVATE ASSIMP_LIBRARY="libassimp.so.${assimp_major}" ASSIMP_FOLDER="${ASSIMP_LIBDIR}")
+
+if(SCRIM_BUILD_TESTS)
+    add_executable(scrim-load-bench ${PROJECT_SOURCE_DIR}/tools/load-bench/main.c)
+    target_link_libraries(scrim-load-bench PRIVATE scrim_io)
+    set_target_properties(scrim-load-bench PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
+endif()

@@ -37,6 +37,13 @@ bool text_equals_folded(const char *a, const char *b) {
     return text_lower(*a) == text_lower(*b);
 }
 
+const char *text_base_name(const char *name) {
+    const char *base = name + strlen(name);
+    while (base > name && base[-1] != '/' && base[-1] != '\\')
+        base--;
+    return base;
+}
+
 const char *text_extension(const char *name) {
     const char *dot = strrchr(name, '.');
     return dot && !strpbrk(dot, "/\\") ? dot + 1 : name + strlen(name);

@@ -15,6 +15,8 @@ static inline char text_lower(char c) { return c >= 'A' && c <= 'Z' ? (char)(c |
 /* Compares without regard to the case of ASCII letters, whatever the locale. */
 bool text_equals_folded(const char *a, const char *b);
 
+/* What follows the last slash of either kind. */
+const char *text_base_name(const char *name);
 /* What follows the last dot of the last component, or the empty string. */
 const char *text_extension(const char *name);
 bool text_has_extension(const char *name, const char *const *extensions, size_t count);

@@ -3,9 +3,10 @@
  * The library is opened when first needed: with its C++ runtime it costs a process several milliseconds and megabytes,
  * which a .x file should not pay. Nothing may longjmp through it, so its callbacks only take notes. */
 #include <assimp/config.h>
-#include <assimp/postprocess.h>
 #include <dlfcn.h>
+#include <limits.h>
 #include <pthread.h>
+#include <stdio.h>
 
 #include "formats/assimp/importer.h"
 #include "formats/text.h"
@@ -28,11 +29,24 @@ typedef struct open_file {
 } open_file;
 
 const char *assimp_format_of(const char *path) {
-    static const char *const formats[] = {"gltf", "glb", "obj", "fbx", "dae", "stl", "ply", "3ds", "pmx"};
+    static const char *const formats[] = {"gltf", "glb", "fbx", "dae", "stl", "ply", "3ds", "pmx"};
     for (size_t i = 0; i < COUNT_OF(formats); i++)
         if (text_equals_folded(text_extension(path), formats[i]))
             return formats[i];
     return NULL;
+}
+
+const char *importer_file_name(const importer *in, char *name) {
+    char *out = name;
+    for (const char *at = name; *at; at++) {
+        const char digits[3] = {at[1], at[1] ? at[2] : '\0'};
+        if (*at == '%' && strspn(digits, "0123456789abcdefABCDEF") == 2 && importer_reads_gltf(in))
+            *out++ = (char)strtol(digits, NULL, 16), at += 2;
+        else
+            *out++ = *at;
+    }
+    *out = '\0';
+    return name;
 }
 
 static size_t on_read(struct aiFile *file, char *to, size_t size, size_t count) {
@@ -61,7 +75,9 @@ static size_t on_size(struct aiFile *file) { return ((open_file *)file)->size; }
 /* assimp opens a file several times over, first to see that it is there. */
 static const scrim_file *side_file(import_run *run, const char *name, scrim_error *error) {
     const loader *load = run->in.load;
-    const char *path = scrim_files_find(load->options.files, name, load->path, SCRIM_FIND_FILE, error);
+    char copy[PATH_MAX];
+    snprintf(copy, sizeof copy, "%s", name);
+    const char *path = scrim_files_find(load->options.files, importer_file_name(&run->in, copy), load->path, SCRIM_FIND_FILE, error);
     if (!path)
         return NULL;
     for (size_t i = run->side_files.count; i--;)
@@ -149,31 +165,16 @@ static shown_text import(import_run *run) {
     return complaint;
 }
 
-/* A face of more than three corners may be concave, which only assimp's step takes into account. */
-static void triangulate(importer *in) {
-    unsigned kinds = 0;
-    for (size_t m = 0; m < in->scene->mNumMeshes; m++)
-        kinds |= in->scene->mMeshes[m]->mPrimitiveTypes;
-    if (kinds & aiPrimitiveType_POLYGON)
-        in->scene = in->aiApplyPostProcessing(in->scene, aiProcess_Triangulate);
-    if (!in->scene)
-        loader_fail(in->load, SCRIM_ERROR_BAD_FILE, "assimp cannot cut its polygons into triangles");
-}
-
 void assimp_read(loader *load, const char *data, size_t size) {
-    const char *slash = strrchr(load->path, '/');
     import_run *run = ARENA_NEW(&load->scratch, import_run);
     *run = (import_run){.in.load = load,
                         .io = {on_open, on_close, (aiUserData)run},
-                        .name = slash ? slash + 1 : load->path,
+                        .name = text_base_name(load->path),
                         .data = data,
                         .size = size};
     load->source->format = assimp_format_of(load->path);
     load->reader_state = run;
     load->release_reader = release;
-    /* Editors put a byte-order mark before text, and few of assimp's readers expect one. */
-    if (size >= 3 && !memcmp(data, "\xef\xbb\xbf", 3))
-        run->data += 3, run->size -= 3;
     open_library(&run->in);
     const shown_text complaint = import(run);
     close_side_files(run);
@@ -185,7 +186,5 @@ void assimp_read(loader *load, const char *data, size_t size) {
         loader_fail(load, SCRIM_ERROR_BAD_FILE, "assimp cannot read it: %s", complaint.text);
     if (failure->code)
         loader_warn(load, "the file %s", failure->message);
-    assimp_check_meshes(&run->in);
-    triangulate(&run->in);
     assimp_take_scene(&run->in);
 }

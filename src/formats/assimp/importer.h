@@ -1,6 +1,5 @@
 /* Other formats, through assimp: import.c runs it, scene.c takes its frames, meshes and keys, and material.c its
- * materials. All of assimp's data is right-handed with column vectors. It is copied as it is, under one extra frame
- * that mirrors z, so the assembly's own rule for mirrors turns the faces and the tangents. */
+ * materials. All of assimp's data is right-handed, and is copied as it is under one extra frame. */
 #ifndef SCRIM_FORMATS_ASSIMP_IMPORTER_H
 #define SCRIM_FORMATS_ASSIMP_IMPORTER_H
 
@@ -16,7 +15,6 @@
     X(aiReleasePropertyStore)       \
     X(aiSetImportPropertyInteger)   \
     X(aiImportFileExWithProperties) \
-    X(aiApplyPostProcessing)        \
     X(aiReleaseImport)              \
     X(aiGetErrorString)             \
     X(aiGetMaterialFloatArray)      \
@@ -54,12 +52,13 @@ static inline bool importer_reads_gltf(const importer *in) {
     return importer_reads(in, "gltf") || importer_reads(in, "glb");
 }
 
-static inline const char *importer_string(importer *in, const struct aiString *text) {
+static inline char *importer_string(importer *in, const struct aiString *text) {
     return arena_string(in->load->memory, text->data, strnlen(text->data, sizeof text->data));
 }
 
-/* Refuses what would lead assimp's own later steps, or ours, outside an array. */
-void assimp_check_meshes(importer *in);
+/* glTF names its files by URI. This undoes the escapes, in place. */
+const char *importer_file_name(const importer *in, char *name);
+
 void assimp_take_scene(importer *in);
 void assimp_take_material(importer *in, const struct aiMaterial *from, imported_material *to);
 

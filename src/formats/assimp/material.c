@@ -31,7 +31,7 @@ static int get_integer(const material_reader *r, key k, int otherwise) {
     return otherwise;
 }
 
-static const char *get_string(const material_reader *r, key k) {
+static char *get_string(const material_reader *r, key k) {
     struct aiString text;
     return r->in->aiGetMaterialString(r->from, k.name, k.type, k.index, &text) == aiReturn_SUCCESS
                ? importer_string(r->in, &text)
@@ -39,13 +39,6 @@ static const char *get_string(const material_reader *r, key k) {
 }
 
 /* ---- Textures ---- */
-
-static const char *base_name(const char *name) {
-    const char *base = name + strlen(name);
-    while (base > name && base[-1] != '/' && base[-1] != '\\')
-        base--;
-    return base;
-}
 
 /* Raw texels are BGRA from the top, which a TGA header describes. */
 static source_texture take_embedded(importer *in, const struct aiTexture *from) {
@@ -68,37 +61,24 @@ static source_texture *find_embedded(importer *in, const char *name) {
     if (!in->embedded) {
         in->embedded = ARENA_ARRAY(&in->load->scratch, source_texture, scene->mNumTextures);
         for (size_t i = 0; i < scene->mNumTextures; i++) {
-            const char *base = base_name(scene->mTextures[i]->mFilename.data);
+            const char *base = text_base_name(scene->mTextures[i]->mFilename.data);
             *map_slot(&in->embedded_by_name, &in->load->scratch, base, strlen(base)) = &in->embedded[i];
         }
     }
     if (*name != '*')
-        return *base_name(name) ? map_get(&in->embedded_by_name, base_name(name), strlen(base_name(name))) : NULL;
+        return *text_base_name(name) ? map_get(&in->embedded_by_name, text_base_name(name), strlen(text_base_name(name))) : NULL;
     const unsigned long index = strtoul(name + 1, NULL, 10);
     return index < scene->mNumTextures ? &in->embedded[index] : NULL;
 }
 
-static const char *decode_uri(importer *in, const char *uri) {
-    char *name = arena_string(in->load->memory, uri, strlen(uri)), *out = name;
-    for (; *uri; uri++) {
-        const char digits[3] = {uri[1], uri[1] ? uri[2] : '\0'};
-        if (*uri == '%' && strspn(digits, "0123456789abcdefABCDEF") == 2)
-            *out++ = (char)strtol(digits, NULL, 16), uri += 2;
-        else
-            *out++ = *uri;
-    }
-    *out = '\0';
-    return name;
-}
-
 static source_texture take_texture(const material_reader *r, enum aiTextureType type) {
     importer *in = r->in;
-    const char *name = get_string(r, (key){AI_MATKEY_TEXTURE(type, 0)});
+    char *name = get_string(r, (key){AI_MATKEY_TEXTURE(type, 0)});
     if (!name || !*name)
         return (source_texture){0};
     source_texture *embedded = find_embedded(in, name);
     if (!embedded || !in->scene->mTextures[embedded - in->embedded]->pcData)
-        return (source_texture){.name = importer_reads_gltf(in) ? decode_uri(in, name) : name};
+        return (source_texture){.name = importer_file_name(in, name)};
     if (!embedded->data)
         *embedded = take_embedded(in, in->scene->mTextures[embedded - in->embedded]);
     return (source_texture){name, embedded->data, embedded->size};
@@ -134,15 +114,6 @@ static texcoord_mapping take_mapping(const material_reader *r, enum aiTextureTyp
 
 /* ---- Colours ---- */
 
-/* In glTF, PMX and OBJ a texture multiplies the colour; in the others it takes its place. An OBJ material with a
- * texture often has no colour, for which assimp gives grey, or a black one that its exporter never showed. */
-static bool texture_replaces_color(const importer *in, scrim_color color) {
-    const bool is_grey = color.r == color.g && color.g == color.b;
-    if (importer_reads(in, "obj"))
-        return is_grey && (color.r == 0 || color.r == 0.6f);
-    return !importer_reads_gltf(in) && !importer_reads(in, "pmx");
-}
-
 static void take_colors(const material_reader *r, source_material *material) {
     scrim_material *colors = &material->colors;
     get_floats(r, (key){AI_MATKEY_COLOR_DIFFUSE}, &colors->diffuse, 4);
@@ -152,7 +123,8 @@ static void take_colors(const material_reader *r, source_material *material) {
     const float strength = get_float(r, (key){AI_MATKEY_SHININESS_STRENGTH}, 1);
     colors->specular =
         (scrim_color){colors->specular.r * strength, colors->specular.g * strength, colors->specular.b * strength};
-    if (material->texture.name && texture_replaces_color(r->in, colors->diffuse))
+    /* In glTF and PMX a texture multiplies the colour; in the others it takes its place. */
+    if (material->texture.name && !importer_reads_gltf(r->in) && !importer_reads(r->in, "pmx"))
         colors->diffuse = (scrim_color){1, 1, 1, colors->diffuse.a};
     /* A colour that is meant to be masked by its own map would cover the whole surface. */
     if (!get_string(r, (key){AI_MATKEY_TEXTURE_EMISSIVE(0)}))
@@ -177,7 +149,7 @@ static void take_alpha_mode(const material_reader *r, source_material *material)
 void assimp_take_material(importer *in, const struct aiMaterial *from, imported_material *to) {
     const material_reader r = {in, from};
     source_material *material = &to->material;
-    *to = (imported_material){*source_default_material(in->load), flip_v};
+    *to = (imported_material){source_default_material(), flip_v};
     if (!from)
         return;
     const char *name = get_string(&r, (key){AI_MATKEY_NAME});

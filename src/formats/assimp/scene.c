@@ -17,25 +17,6 @@ _Static_assert(sizeof(struct aiVector3D) == sizeof(scrim_vec3) && sizeof(struct 
                    sizeof(struct aiMatrix4x4) == sizeof(scrim_mat4),
                "assimp must be built with single precision");
 
-void assimp_check_meshes(importer *in) {
-    for (size_t m = 0; m < in->scene->mNumMeshes; m++) {
-        const struct aiMesh *mesh = in->scene->mMeshes[m];
-        if (!mesh || (mesh->mNumVertices && !mesh->mVertices) || (mesh->mNumFaces && !mesh->mFaces))
-            loader_fail(in->load, SCRIM_ERROR_BAD_FILE, "mesh %zu lacks its vertices or its faces", m);
-        loader_check_limit(in->load, mesh->mNumVertices, MODEL_MAX_VERTICES, "vertices");
-        for (size_t f = 0; f < mesh->mNumFaces; f++) {
-            const struct aiFace *face = &mesh->mFaces[f];
-            loader_check_limit(in->load, face->mNumIndices, MODEL_MAX_CORNERS, "corners in a polygon");
-            for (size_t i = 0; i < face->mNumIndices; i++)
-                if (face->mIndices[i] >= mesh->mNumVertices)
-                    loader_fail(
-                        in->load, SCRIM_ERROR_BAD_FILE,
-                        "face %zu of mesh %zu has the vertex index %u, which is out of range: the mesh has %u vertices",
-                        f, m, face->mIndices[i], mesh->mNumVertices);
-        }
-    }
-}
-
 static scrim_mat4 take_matrix(const struct aiMatrix4x4 *from) {
     scrim_mat4 matrix;
     memcpy(&matrix, from, sizeof matrix);
@@ -53,7 +34,7 @@ static int32_t metadata_integer(const struct aiMetadata *metadata, const char *k
 static scrim_mat4 basis_of(const struct aiScene *scene) {
     static const char *const keys[3][2] = {
         {"CoordAxis", "CoordAxisSign"}, {"UpAxis", "UpAxisSign"}, {"FrontAxis", "FrontAxisSign"}};
-    const scrim_mat4 mirror = scrim_mat4_scaling((scrim_vec3){1, 1, -1}),
+    const scrim_mat4 mirror = source_from_right_handed(),
                      root = take_matrix(&scene->mRootNode->mTransformation);
     scrim_mat4 upright = {.m[3][3] = 1};
     for (int32_t axis = 0; axis < 3; axis++) {
@@ -89,31 +70,49 @@ static void take_node(scene_reader *s, const struct aiNode *node, uint32_t paren
             take_node(s, node->mChildren[i], index, depth + 1);
 }
 
-/* One group each for triangles, lines and points. A mesh without faces is a cloud of points. */
+static size_t index_count_of(const struct aiFace *face) {
+    return face->mNumIndices < 3 ? face->mNumIndices : 3 * ((size_t)face->mNumIndices - 2);
+}
+
+static void check_face(const scene_reader *s, const struct aiMesh *mesh, size_t index) {
+    const struct aiFace *face = &mesh->mFaces[index];
+    for (size_t i = 0; i < face->mNumIndices; i++)
+        if (face->mIndices[i] >= mesh->mNumVertices)
+            loader_fail(s->load, SCRIM_ERROR_BAD_FILE, "face %zu has the vertex index %u, which is out of range: the mesh has %u vertices",
+                        index, face->mIndices[i], mesh->mNumVertices);
+}
+
+static uint32_t *take_face(const scene_reader *s, const struct aiFace *face, const source_mesh *mesh, uint32_t *to) {
+    const bool is_polygon = face->mNumIndices > 3;
+    const size_t count = index_count_of(face);
+    if (is_polygon)
+        source_cut_polygon(s->load, mesh->positions, face->mIndices, face->mNumIndices, to);
+    for (size_t i = 0; i < count; i++)
+        to[i] = face->mIndices[is_polygon ? to[i] : i];
+    return to + count;
+}
+
+/* One group each for triangles, lines and points. */
 static void take_faces(scene_reader *s, const struct aiMesh *from, source_mesh *mesh, source_material *material) {
-    static const scrim_topology topologies[] = {0, SCRIM_TOPOLOGY_POINT_LIST, SCRIM_TOPOLOGY_LINE_LIST,
-                                                SCRIM_TOPOLOGY_TRIANGLE_LIST};
-    size_t counts[4] = {0, from->mNumFaces ? 0 : from->mNumVertices};
+    static const scrim_topology topologies[] = {0, SCRIM_TOPOLOGY_POINT_LIST, SCRIM_TOPOLOGY_LINE_LIST, SCRIM_TOPOLOGY_TRIANGLE_LIST};
+    size_t counts[4] = {0};
     uint32_t *next[4] = {0};
-    for (size_t f = 0; f < from->mNumFaces; f++)
-        if (from->mFaces[f].mNumIndices <= 3)
-            counts[from->mFaces[f].mNumIndices] += from->mFaces[f].mNumIndices;
+    for (size_t f = 0; f < from->mNumFaces; f++) {
+        check_face(s, from, f);
+        counts[MIN(from->mFaces[f].mNumIndices, 3)] += index_count_of(&from->mFaces[f]);
+    }
     loader_check_limit(s->load, (counts[1] + counts[2] + counts[3]) / 3, MODEL_MAX_INDICES / 3, "triangles");
     mesh->indices = ARENA_ARRAY(s->load->memory, uint32_t, counts[1] + counts[2] + counts[3]);
-    for (size_t corners = 3; corners; corners--) {
+    for (size_t corners = 4; corners--;) {
         next[corners] = mesh->indices + mesh->index_count;
         if (counts[corners])
-            ARENA_PUSH(s->load->memory, mesh->groups,
-                       (source_group){topologies[corners], mesh->index_count, (uint32_t)counts[corners], material});
+            ARENA_PUSH(s->load->memory, mesh->groups, (source_group){topologies[corners], mesh->index_count, (uint32_t)counts[corners], material});
         mesh->index_count += (uint32_t)counts[corners];
     }
     for (size_t f = 0; f < from->mNumFaces; f++) {
-        const struct aiFace *face = &from->mFaces[f];
-        for (size_t i = 0; face->mNumIndices <= 3 && i < face->mNumIndices; i++)
-            *next[face->mNumIndices]++ = face->mIndices[i];
+        uint32_t **to = &next[MIN(from->mFaces[f].mNumIndices, 3)];
+        *to = take_face(s, &from->mFaces[f], mesh, *to);
     }
-    for (uint32_t v = 0; !from->mNumFaces && v < from->mNumVertices; v++)
-        mesh->indices[v] = v;
 }
 
 /* The set that the texture reads comes first, since fixed function reads the first. */
@@ -157,6 +156,9 @@ static void tint_colors(source_mesh *mesh, scrim_color by) {
 }
 
 static void take_mesh(scene_reader *s, const struct aiMesh *from, source_mesh *mesh) {
+    if (!from || !from->mVertices)
+        return;
+    loader_check_limit(s->load, from->mNumVertices, MODEL_MAX_VERTICES, "vertices");
     imported_material *material = &s->materials[MIN(from->mMaterialIndex, s->scene->mNumMaterials)];
     const uint32_t count = mesh->position_count = from->mNumVertices;
     mesh->positions = take_array(s, from->mVertices, count, sizeof(scrim_vec3));
@@ -169,7 +171,10 @@ static void take_mesh(scene_reader *s, const struct aiMesh *from, source_mesh *m
     if (mesh->colors && importer_reads_gltf(s->in))
         tint_colors(mesh, material->material.colors.diffuse);
     take_texcoords(s, from, mesh, &material->mapping);
-    take_faces(s, from, mesh, &material->material);
+    if (from->mNumFaces && from->mFaces)
+        take_faces(s, from, mesh, &material->material);
+    else
+        source_make_point_cloud(s->load, mesh, &material->material);
     for (size_t b = 0; b < from->mNumBones; b++)
         if (from->mBones[b])
             take_bone(s, from->mBones[b], mesh);

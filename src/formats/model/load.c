@@ -1,4 +1,5 @@
 /* Loading a model from start to finish, and failing at any point without a leak. */
+#include <iconv.h>
 #include <stdarg.h>
 #include <stdio.h>
 
@@ -8,8 +9,6 @@
 
 enum { LOAD_FAILED = ARENA_OUT_OF_MEMORY + 1 };
 
-void loader_abandon(loader *load) { longjmp(load->on_failure, LOAD_FAILED); }
-
 void loader_fail(loader *load, scrim_error_code code, const char *format, ...) {
     char cause[sizeof load->error->message];
     va_list arguments;
@@ -17,7 +16,17 @@ void loader_fail(loader *load, scrim_error_code code, const char *format, ...) {
     vsnprintf(cause, sizeof cause, format, arguments);
     va_end(arguments);
     error_set(load->error, code, "%s: %s", text_show(load->path).text, cause);
-    loader_abandon(load);
+    longjmp(load->on_failure, LOAD_FAILED);
+}
+
+void loader_fail_in_text(loader *load, scrim_error_code code, const char *text, const char *at, const char *cause) {
+    size_t line = 1;
+    const char *line_start = text;
+    for (const char *c = text; c < at; c++)
+        if (*c == '\n' || (*c == '\r' && c[1] != '\n'))
+            line++, line_start = c + 1;
+    error_set(load->error, code, "%s:%zu:%zu: %s", text_show(load->path).text, line, (size_t)(at - line_start) + 1, cause);
+    longjmp(load->on_failure, LOAD_FAILED);
 }
 
 void loader_warn(loader *load, const char *format, ...) {
@@ -32,11 +41,6 @@ void loader_warn(loader *load, const char *format, ...) {
                    load->warning_count > MODEL_MAX_WARNINGS ? "further warnings are left out" : text);
 }
 
-void loader_check_limit(loader *load, size_t count, size_t limit, const char *what) {
-    if (count > limit)
-        loader_fail(load, SCRIM_ERROR_LIMIT, "the model is past the limit of %zu %s", limit, what);
-}
-
 const char *model_keep_string(model_state *state, const char *text) {
     return text ? arena_string(&state->memory, text, strlen(text)) : NULL;
 }
@@ -45,20 +49,45 @@ static bool starts_with(const scrim_file *file, const char *prefix) {
     return file->size >= strlen(prefix) && !memcmp(file->data, prefix, strlen(prefix));
 }
 
-static void read_source(loader *load, const scrim_file *file) {
+static void convert_from_utf16(loader *load, scrim_file *file) {
+    size_t in_left = file->size, out_left = file->size / 2 * 3;
+    char *converted = calloc(1, out_left + 1), *in = file->data, *out = converted;
+    if (!converted)
+        longjmp(load->on_failure, ARENA_OUT_OF_MEMORY);
+    iconv_t decoder = iconv_open("UTF-8", "UTF-16");
+    const bool succeeded = decoder != (iconv_t)-1 && iconv(decoder, &in, &in_left, &out, &out_left) != (size_t)-1;
+    if (decoder != (iconv_t)-1)
+        iconv_close(decoder);
+    free(file->data);
+    *file = (scrim_file){file->path, converted, (size_t)(out - converted)};
+    if (!succeeded)
+        loader_fail(load, SCRIM_ERROR_BAD_FILE, "the text is marked as UTF-16, but is not");
+}
+
+void loader_drop_byte_order_mark(loader *load, scrim_file *file) {
+    if (starts_with(file, "\xff\xfe") || starts_with(file, "\xfe\xff")) {
+        convert_from_utf16(load, file);
+    } else if (starts_with(file, "\xef\xbb\xbf")) {
+        file->size -= 3;
+        memmove(file->data, file->data + 3, file->size + 1);
+    }
+}
+
+static void read_source(loader *load, scrim_file *file) {
+    loader_drop_byte_order_mark(load, file);
     if (!file->size)
         loader_fail(load, SCRIM_ERROR_BAD_FILE, "the file is empty");
     if (starts_with(file, "version https://git-lfs"))
         loader_fail(load, SCRIM_ERROR_BAD_FILE, "a Git LFS pointer stands in place of the model");
     if (x_has_signature(file->data, file->size))
         x_read(load, file->data, file->size);
+    else if (text_equals_folded(text_extension(load->path), "obj"))
+        obj_read(load, file->data, file->size);
     else if (assimp_format_of(load->path))
         assimp_read(load, file->data, file->size);
     else if (!text_equals_folded(text_extension(load->path), "x"))
         loader_fail(load, SCRIM_ERROR_UNSUPPORTED,
                     "not a kind of model that scrim reads (.x, .gltf, .glb, .obj, .fbx, .dae, .stl, .ply, .3ds, .pmx)");
-    else if (starts_with(file, "\xff\xfe") || starts_with(file, "\xfe\xff"))
-        loader_fail(load, SCRIM_ERROR_BAD_FILE, "the file is in UTF-16, which .x does not allow; save it as UTF-8");
     else
         loader_fail(load, SCRIM_ERROR_BAD_FILE, "byte 0: not a .x file, which starts with \"xof \"");
 }
@@ -67,6 +96,7 @@ static void release_reader(loader *load) {
     if (load->release_reader)
         load->release_reader(load->reader_state);
     load->release_reader = NULL;
+    scrim_file_free(&load->side_file);
     arena_free(&load->scratch);
 }
 

@@ -4,12 +4,6 @@
 #include "formats/model/model.h"
 #include "formats/text.h"
 
-source_material *source_default_material(loader *load) {
-    source_material *material = ARENA_NEW(load->memory, source_material);
-    *material = (source_material){.name = "", .colors.diffuse = {0.5f, 0.5f, 0.5f, 1}, .is_default = true}; /* D3DX's */
-    return material;
-}
-
 void model_reserve_textures(loader *load, model_state *state, size_t subset_count) {
     const size_t room = MIN(3 * subset_count, MODEL_MAX_TEXTURES);
     state->model.textures = state->textures = ARENA_ARRAY(&state->memory, scrim_model_texture, room);

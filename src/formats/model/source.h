@@ -1,5 +1,5 @@
-/* A model as its file has it: meshes, the frames that place them, and keys. Each reader fills one of these, already in
- * Direct3D's conventions, and the rest of this folder makes a scrim_model of it, whatever the format. */
+/* A model as its file has it: meshes, the frames that place them, and keys. Each reader fills one of these,
+ * and the rest of this folder makes a scrim_model of it, whatever the format. */
 #ifndef SCRIM_FORMATS_MODEL_SOURCE_H
 #define SCRIM_FORMATS_MODEL_SOURCE_H
 
@@ -14,7 +14,7 @@ enum {
     MODEL_MAX_VERTICES = 1 << 26,
     MODEL_MAX_INDICES = 3 << 26,
     MODEL_MAX_WEIGHTS = 1 << 28,
-    MODEL_MAX_CORNERS = 1 << 15, /* of a polygon that assimp cuts up, in quadratic time */
+    MODEL_MAX_CONCAVE_CORNERS = 4096, /* cutting up such a polygon takes quadratic time */
     MODEL_MAX_OBJECTS = 1 << 20, /* frames, subsets or bones */
     MODEL_MAX_DEPTH = 1000,      /* of frames */
     MODEL_MAX_TEXTURES = 4096,
@@ -140,6 +140,7 @@ typedef struct loader {
     source_model *source;
     void (*release_reader)(void *state); /* for what a reader holds outside the arenas */
     void *reader_state;
+    scrim_file side_file; /* one that a reader is in the middle of */
     uint32_t warning_count;
     jmp_buf on_failure;
     scrim_error *error;
@@ -148,17 +149,34 @@ typedef struct loader {
 /* Both put the file's name in front of the message. */
 PRINTF_LIKE(3) _Noreturn void loader_fail(loader *load, scrim_error_code code, const char *format, ...);
 PRINTF_LIKE(2) void loader_warn(loader *load, const char *format, ...);
-/* For one who has filled the error already. */
-_Noreturn void loader_abandon(loader *load);
-void loader_check_limit(loader *load, size_t count, size_t limit, const char *what);
+/* Names the line and column of `at`. */
+_Noreturn void loader_fail_in_text(loader *load, scrim_error_code code, const char *text, const char *at, const char *cause);
+/* Also turns UTF-16 into UTF-8, where the mark says that a text file is in it. */
+void loader_drop_byte_order_mark(loader *load, scrim_file *file);
+
+static inline void loader_check_limit(loader *load, size_t count, size_t limit, const char *what) {
+    if (count > limit)
+        loader_fail(load, SCRIM_ERROR_LIMIT, "the model is past the limit of %zu %s", limit, what);
+}
 
 bool x_has_signature(const char *data, size_t size);
 void x_read(loader *load, const char *data, size_t size);
+void obj_read(loader *load, const char *data, size_t size);
 /* The format's usual extension, or NULL when it is not one of those that assimp reads for us. */
 const char *assimp_format_of(const char *path);
 void assimp_read(loader *load, const char *data, size_t size);
 
-source_material *source_default_material(loader *load);
+static inline source_material source_default_material(void) {
+    return (source_material){.name = "", .colors.diffuse = {0.5f, 0.5f, 0.5f, 1}, .is_default = true}; /* D3DX's */
+}
+
+/* The top frame of a right-handed file. As a mirror, it also makes the assembly turn the faces and the tangents. */
+static inline scrim_mat4 source_from_right_handed(void) { return scrim_mat4_scaling((scrim_vec3){1, 1, -1}); }
+
+/* Writes count - 2 triangles, as places in `corners`, that cover the polygon and keep its winding. */
+void source_cut_polygon(loader *load, const scrim_vec3 *positions, const uint32_t *corners, uint32_t count, uint32_t *triangles);
+/* For a mesh without faces. */
+void source_make_point_cloud(loader *load, source_mesh *mesh, source_material *material);
 double source_animation_last_tick(const source_animation *animation);
 
 #endif

@@ -98,12 +98,18 @@ source_material *x_read_material(x_reader *reader, const char *name) {
     return material;
 }
 
+source_material *x_default_material(loader *load, const char *name) {
+    source_material *material = ARENA_NEW(load->memory, source_material);
+    *material = source_default_material();
+    material->name = name;
+    return material;
+}
+
 /* The latest material of that name; otherwise a default one, which a later declaration fills in. */
 source_material *x_refer_to_material(x_reader *reader, const char *name) {
     void **slot = map_slot(&reader->materials, &reader->load->scratch, name, strlen(name));
     if (!*slot) {
-        source_material *awaited = source_default_material(reader->load);
-        awaited->name = name;
+        source_material *awaited = x_default_material(reader->load, name);
         *slot = awaited;
         ARENA_PUSH(&reader->load->scratch, reader->awaited_materials, awaited);
     }

@@ -162,20 +162,12 @@ static void make_point_clouds(tree *t) {
     for (size_t i = 0; i < t->meshes.count; i++)
         if (t->meshes.items[i]->mesh->mesh.index_count)
             return;
-    for (size_t i = 0; i < t->meshes.count; i++) {
-        source_mesh *mesh = &t->meshes.items[i]->mesh->mesh;
-        mesh->index_count = mesh->position_count;
-        mesh->corner_normals = NULL;
-        mesh->indices = ARENA_ARRAY(t->reader.memory, uint32_t, mesh->index_count);
-        for (uint32_t p = 0; p < mesh->position_count; p++)
-            mesh->indices[p] = p;
-        ARENA_PUSH(t->reader.memory, mesh->groups,
-                   (source_group){SCRIM_TOPOLOGY_POINT_LIST, 0, mesh->index_count, t->reader.default_material});
-    }
+    for (size_t i = 0; i < t->meshes.count; i++)
+        source_make_point_cloud(t->reader.load, &t->meshes.items[i]->mesh->mesh, t->reader.default_material);
 }
 
 void x_read(loader *load, const char *data, size_t size) {
-    tree t = {.reader = {.load = load, .memory = load->memory, .default_material = source_default_material(load)}};
+    tree t = {.reader = {.load = load, .memory = load->memory, .default_material = x_default_material(load, "")}};
     load->source->format = "x";
     x_open(&t.reader.stream, load, data, size);
     read_children(&t, &t.root);

@@ -27,6 +27,7 @@ typedef struct x_reader {
 
 x_mesh *x_read_mesh(x_reader *reader, const char *name);
 
+source_material *x_default_material(loader *load, const char *name);
 source_material *x_read_material(x_reader *reader, const char *name);
 source_material *x_refer_to_material(x_reader *reader, const char *name);
 void x_report_missing_materials(x_reader *reader);

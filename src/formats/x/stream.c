@@ -23,8 +23,6 @@ enum {
 
 typedef enum token { TOKEN_END, TOKEN_OPEN, TOKEN_CLOSE, TOKEN_NAME, TOKEN_STRING, TOKEN_NUMBER } token;
 
-static const char byte_order_mark[] = "\xef\xbb\xbf";
-
 void x_fail(const x_stream *x, scrim_error_code code, const char *format, ...) {
     char cause[512];
     va_list arguments;
@@ -34,14 +32,7 @@ void x_fail(const x_stream *x, scrim_error_code code, const char *format, ...) {
     if (x->binary)
         loader_fail(x->load, code, "byte %zu%s: %s", x->start_offset + (size_t)(x->at - x->start),
                     x->compressed ? " once inflated" : "", cause);
-    size_t line = 1;
-    const char *line_start = x->start;
-    for (const char *c = x->start; c < x->at; c++)
-        if (*c == '\n' || (*c == '\r' && c[1] != '\n'))
-            line++, line_start = c + 1;
-    error_set(x->load->error, code, "%s:%zu:%zu: %s", text_show(x->load->path).text, line,
-              (size_t)(x->at - line_start) + 1, cause);
-    loader_abandon(x->load);
+    loader_fail_in_text(x->load, code, x->start, x->at, cause);
 }
 
 static _Noreturn void fail_cut_short(x_stream *x) {
@@ -53,7 +44,7 @@ static _Noreturn void fail_cut_short(x_stream *x) {
 /* ---- The header ---- */
 
 static size_t header_offset(const char *data, size_t size) {
-    size_t offset = size >= 3 && !memcmp(data, byte_order_mark, 3) ? 3 : 0;
+    size_t offset = 0;
     while (offset < size && data[offset] && strchr(" \t\r\n", data[offset]))
         offset++;
     return offset;

@@ -143,13 +143,12 @@ static void add_element(layout *vertex, element_type type, uint32_t usage, uint3
     vertex->elements[vertex->count++] = (element){type, usage, usage_index};
 }
 
+/* The code may name a position, but the data never holds one. */
 void x_read_fvf_data(x_reader *reader, source_mesh *mesh) {
-    enum { FVF_XYZ = 0x2, FVF_NORMAL = 0x10, FVF_PSIZE = 0x20, FVF_DIFFUSE = 0x40, FVF_SPECULAR = 0x80, MAX_SETS = 8 };
+    enum { FVF_NORMAL = 0x10, FVF_PSIZE = 0x20, FVF_DIFFUSE = 0x40, FVF_SPECULAR = 0x80, MAX_SETS = 8 };
     static const element_type texcoord_types[] = {FLOAT2, FLOAT3, FLOAT4, FLOAT1};
     const uint32_t fvf = x_integer(&reader->stream);
     layout vertex = {0};
-    if (fvf & FVF_XYZ)
-        add_element(&vertex, FLOAT3, USAGE_OTHER, 0);
     if (fvf & FVF_NORMAL)
         add_element(&vertex, FLOAT3, USAGE_NORMAL, 0);
     if (fvf & FVF_PSIZE)
