@@ -1,7 +1,7 @@
 pkg_check_modules(SCRIM_FORMATS REQUIRED IMPORTED_TARGET GLOBAL libdeflate libjpeg libpng zlib)
 
 target_sources(scrim_io PRIVATE
-    number.c text.c
+    number.c
     assimp/import.c assimp/material.c assimp/scene.c
     files/files.c files/find.c files/folders.c files/output.c
     image/alpha.c image/bmp.c image/dds.c image/image.c image/jpeg.c image/masks.c image/png_read.c image/png_write.c

@@ -2,7 +2,7 @@
 
 #include <math.h>
 
-#include "formats/text.h"
+#include "base/text.h"
 
 enum { EXACT_POWERS = 22, LARGEST_EXPONENT = 400 };
 static const uint64_t room_for_digit = UINT64_MAX / 10 - 1;
@@ -48,9 +48,8 @@ static const char *parse_exponent(const char *at, int64_t *exponent) {
     return digits;
 }
 
-    static const double powers[EXACT_POWERS + 1] = {1e0,  1e1,  1e2,  1e3,  1e4,  1e5,  1e6,  1e7,
-                                                    1e8,  1e9,  1e10, 1e11, 1e12, 1e13, 1e14, 1e15,
-                                                    1e16, 1e17, 1e18, 1e19, 1e20, 1e21, 1e22};
+static const double powers[EXACT_POWERS + 1] = {1e0,  1e1,  1e2,  1e3,  1e4,  1e5,  1e6,  1e7,  1e8,  1e9,  1e10, 1e11,
+                                                1e12, 1e13, 1e14, 1e15, 1e16, 1e17, 1e18, 1e19, 1e20, 1e21, 1e22};
 
 static double scale(double value, int64_t exponent) {
     exponent = CLAMP(exponent, -LARGEST_EXPONENT, LARGEST_EXPONENT);
@@ -81,7 +80,8 @@ static inline const char *parse_magnitude(const char *at, double *value) {
     }
     if (text_lower(*at) == 'e')
         at = parse_exponent(at, &exponent);
-    *value = exponent <= 0 && exponent >= -EXACT_POWERS ? (double)digits / powers[-exponent] : scale((double)digits, exponent);
+    *value = exponent <= 0 && exponent >= -EXACT_POWERS ? (double)digits / powers[-exponent]
+                                                        : scale((double)digits, exponent);
     return at;
 }
 

@@ -8,8 +8,8 @@
 #include <pthread.h>
 #include <stdio.h>
 
+#include "base/text.h"
 #include "formats/assimp/importer.h"
-#include "formats/text.h"
 
 enum { MAX_SIDE_FILES = 4096 };
 
@@ -77,7 +77,8 @@ static const scrim_file *side_file(import_run *run, const char *name, scrim_erro
     const loader *load = run->in.load;
     char copy[PATH_MAX];
     snprintf(copy, sizeof copy, "%s", name);
-    const char *path = scrim_files_find(load->options.files, importer_file_name(&run->in, copy), load->path, SCRIM_FIND_FILE, error);
+    const char *path =
+        scrim_files_find(load->options.files, importer_file_name(&run->in, copy), load->path, SCRIM_FIND_FILE, error);
     if (!path)
         return NULL;
     for (size_t i = run->side_files.count; i--;)

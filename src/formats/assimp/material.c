@@ -2,8 +2,8 @@
 #include <assimp/GltfMaterial.h>
 #include <math.h>
 
+#include "base/text.h"
 #include "formats/assimp/importer.h"
-#include "formats/text.h"
 
 /* assimp's keys are macros that stand for three arguments. */
 typedef struct key {
@@ -66,7 +66,9 @@ static source_texture *find_embedded(importer *in, const char *name) {
         }
     }
     if (*name != '*')
-        return *text_base_name(name) ? map_get(&in->embedded_by_name, text_base_name(name), strlen(text_base_name(name))) : NULL;
+        return *text_base_name(name)
+                   ? map_get(&in->embedded_by_name, text_base_name(name), strlen(text_base_name(name)))
+                   : NULL;
     const unsigned long index = strtoul(name + 1, NULL, 10);
     return index < scene->mNumTextures ? &in->embedded[index] : NULL;
 }

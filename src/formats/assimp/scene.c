@@ -1,6 +1,6 @@
 /* assimp's frames, meshes and keys, copied into a source model. */
+#include "base/text.h"
 #include "formats/assimp/importer.h"
-#include "formats/text.h"
 
 enum { DEFAULT_TICKS_PER_SECOND = 25 }; /* assimp's advice for a file that states none */
 
@@ -34,8 +34,7 @@ static int32_t metadata_integer(const struct aiMetadata *metadata, const char *k
 static scrim_mat4 basis_of(const struct aiScene *scene) {
     static const char *const keys[3][2] = {
         {"CoordAxis", "CoordAxisSign"}, {"UpAxis", "UpAxisSign"}, {"FrontAxis", "FrontAxisSign"}};
-    const scrim_mat4 mirror = source_from_right_handed(),
-                     root = take_matrix(&scene->mRootNode->mTransformation);
+    const scrim_mat4 mirror = source_from_right_handed(), root = take_matrix(&scene->mRootNode->mTransformation);
     scrim_mat4 upright = {.m[3][3] = 1};
     for (int32_t axis = 0; axis < 3; axis++) {
         const int32_t from = metadata_integer(scene->mMetaData, keys[axis][0], axis);
@@ -78,8 +77,9 @@ static void check_face(const scene_reader *s, const struct aiMesh *mesh, size_t 
     const struct aiFace *face = &mesh->mFaces[index];
     for (size_t i = 0; i < face->mNumIndices; i++)
         if (face->mIndices[i] >= mesh->mNumVertices)
-            loader_fail(s->load, SCRIM_ERROR_BAD_FILE, "face %zu has the vertex index %u, which is out of range: the mesh has %u vertices",
-                        index, face->mIndices[i], mesh->mNumVertices);
+            loader_fail(s->load, SCRIM_ERROR_BAD_FILE,
+                        "face %zu has the vertex index %u, which is out of range: the mesh has %u vertices", index,
+                        face->mIndices[i], mesh->mNumVertices);
 }
 
 static uint32_t *take_face(const scene_reader *s, const struct aiFace *face, const source_mesh *mesh, uint32_t *to) {
@@ -94,7 +94,8 @@ static uint32_t *take_face(const scene_reader *s, const struct aiFace *face, con
 
 /* One group each for triangles, lines and points. */
 static void take_faces(scene_reader *s, const struct aiMesh *from, source_mesh *mesh, source_material *material) {
-    static const scrim_topology topologies[] = {0, SCRIM_TOPOLOGY_POINT_LIST, SCRIM_TOPOLOGY_LINE_LIST, SCRIM_TOPOLOGY_TRIANGLE_LIST};
+    static const scrim_topology topologies[] = {0, SCRIM_TOPOLOGY_POINT_LIST, SCRIM_TOPOLOGY_LINE_LIST,
+                                                SCRIM_TOPOLOGY_TRIANGLE_LIST};
     size_t counts[4] = {0};
     uint32_t *next[4] = {0};
     for (size_t f = 0; f < from->mNumFaces; f++) {
@@ -106,7 +107,8 @@ static void take_faces(scene_reader *s, const struct aiMesh *from, source_mesh *
     for (size_t corners = 4; corners--;) {
         next[corners] = mesh->indices + mesh->index_count;
         if (counts[corners])
-            ARENA_PUSH(s->load->memory, mesh->groups, (source_group){topologies[corners], mesh->index_count, (uint32_t)counts[corners], material});
+            ARENA_PUSH(s->load->memory, mesh->groups,
+                       (source_group){topologies[corners], mesh->index_count, (uint32_t)counts[corners], material});
         mesh->index_count += (uint32_t)counts[corners];
     }
     for (size_t f = 0; f < from->mNumFaces; f++) {

@@ -6,7 +6,7 @@
 #include <limits.h>
 #include <unistd.h>
 
-#include "formats/text.h"
+#include "base/text.h"
 
 const char *files_real_path(scrim_files *files, const char *path) {
     char real[PATH_MAX];

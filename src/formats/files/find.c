@@ -2,8 +2,8 @@
  * pass `admit`. A file outside the roots is never opened; the first one met is remembered for the message. */
 #include <stdio.h>
 
+#include "base/text.h"
 #include "formats/files/files.h"
-#include "formats/text.h"
 
 static const char *const image_extensions[] = {"dds", "png", "tga", "bmp", "jpg", "jpeg"};
 static const char *const shader_extensions[] = {"fx", "fxh", "fxsub", "hlsl", "hlsli"};

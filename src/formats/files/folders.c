@@ -3,8 +3,8 @@
 #include <errno.h>
 #include <wctype.h>
 
+#include "base/text.h"
 #include "formats/files/files.h"
-#include "formats/text.h"
 
 typedef struct entry {
     const char *name;

@@ -10,7 +10,7 @@
 #include <unistd.h>
 
 #include "base/error.h"
-#include "formats/text.h"
+#include "base/text.h"
 
 enum { MAX_LINKS = 40, MAX_NAME_ATTEMPTS = 1000 };
 

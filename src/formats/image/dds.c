@@ -1,8 +1,8 @@
 /* DirectDraw surfaces. The file's order of layers, mips and slices is scrim_image's, so a format that scrim has is one
  * copy, and any other is one pass over all its texels. */
 #include "base/format.h"
+#include "base/text.h"
 #include "formats/image/image.h"
-#include "formats/text.h"
 
 #define FOURCC(a, b, c, d) ((uint32_t)(a) | (uint32_t)(b) << 8 | (uint32_t)(c) << 16 | (uint32_t)(d) << 24)
 

@@ -4,7 +4,7 @@
 #include <stdlib.h>
 
 #include "base/format.h"
-#include "formats/text.h"
+#include "base/text.h"
 
 static size_t slice_size(const scrim_image *image, uint32_t mip) {
     return scrim_format_image_size(image->format, mip_extent(image->width, mip), mip_extent(image->height, mip));

@@ -3,9 +3,9 @@
 #include <stdio.h>
 
 #include "base/default_floats.h"
+#include "base/text.h"
 #include "formats/model/model.h"
 #include "formats/number.h"
-#include "formats/text.h"
 
 double source_animation_last_tick(const source_animation *animation) {
     double last = 0;

@@ -3,7 +3,7 @@
 #include <stdlib.h>
 
 #include "base/error.h"
-#include "formats/text.h"
+#include "base/text.h"
 
 enum { ADDRESS_MODES = SCRIM_ADDRESS_MIRROR_ONCE + 1 };
 

@@ -4,8 +4,8 @@
 #include <stdio.h>
 
 #include "base/default_floats.h"
+#include "base/text.h"
 #include "formats/model/model.h"
-#include "formats/text.h"
 
 enum { LOAD_FAILED = ARENA_OUT_OF_MEMORY + 1 };
 
@@ -25,7 +25,8 @@ void loader_fail_in_text(loader *load, scrim_error_code code, const char *text, 
     for (const char *c = text; c < at; c++)
         if (*c == '\n' || (*c == '\r' && c[1] != '\n'))
             line++, line_start = c + 1;
-    error_set(load->error, code, "%s:%zu:%zu: %s", text_show(load->path).text, line, (size_t)(at - line_start) + 1, cause);
+    error_set(load->error, code, "%s:%zu:%zu: %s", text_show(load->path).text, line, (size_t)(at - line_start) + 1,
+              cause);
     longjmp(load->on_failure, LOAD_FAILED);
 }
 

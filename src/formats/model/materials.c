@@ -1,8 +1,8 @@
 /* From a file's material to a subset's: its values made fit to draw with, and its files found. */
 #include <math.h>
 
+#include "base/text.h"
 #include "formats/model/model.h"
-#include "formats/text.h"
 
 void model_reserve_textures(loader *load, model_state *state, size_t subset_count) {
     const size_t room = MIN(3 * subset_count, MODEL_MAX_TEXTURES);

@@ -32,7 +32,8 @@ static bool can_be_a_fan(const outline *o, uint32_t count) {
     return true;
 }
 
-/* An outline with a hole passes twice through the ends of its bridge, so a corner that merely coincides does not count. */
+/* An outline with a hole passes twice through the ends of its bridge, so a corner that merely coincides does not count.
+ */
 static bool is_ear(const outline *o, const uint16_t *next, uint32_t a) {
     const uint32_t b = next[a], c = next[b];
     if (turn(o, a, b, c) <= 0)
@@ -58,7 +59,8 @@ static void clip_ears(const outline *o, uint32_t count, uint32_t *triangles) {
     }
 }
 
-void source_cut_polygon(loader *load, const scrim_vec3 *positions, const uint32_t *corners, uint32_t count, uint32_t *triangles) {
+void source_cut_polygon(loader *load, const scrim_vec3 *positions, const uint32_t *corners, uint32_t count,
+                        uint32_t *triangles) {
     outline o = {positions, corners};
     if (count > 3)
         o.normal = area_vector(&o, count);

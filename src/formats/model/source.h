@@ -15,8 +15,8 @@ enum {
     MODEL_MAX_INDICES = 3 << 26,
     MODEL_MAX_WEIGHTS = 1 << 28,
     MODEL_MAX_CONCAVE_CORNERS = 4096, /* cutting up such a polygon takes quadratic time */
-    MODEL_MAX_OBJECTS = 1 << 20, /* frames, subsets or bones */
-    MODEL_MAX_DEPTH = 1000,      /* of frames */
+    MODEL_MAX_OBJECTS = 1 << 20,      /* frames, subsets or bones */
+    MODEL_MAX_DEPTH = 1000,           /* of frames */
     MODEL_MAX_TEXTURES = 4096,
     MODEL_MAX_TEXTURE_MIB = 4096,
     MODEL_MAX_WARNINGS = 100,
@@ -150,7 +150,8 @@ typedef struct loader {
 PRINTF_LIKE(3) _Noreturn void loader_fail(loader *load, scrim_error_code code, const char *format, ...);
 PRINTF_LIKE(2) void loader_warn(loader *load, const char *format, ...);
 /* Names the line and column of `at`. */
-_Noreturn void loader_fail_in_text(loader *load, scrim_error_code code, const char *text, const char *at, const char *cause);
+_Noreturn void loader_fail_in_text(loader *load, scrim_error_code code, const char *text, const char *at,
+                                   const char *cause);
 /* Also turns UTF-16 into UTF-8, where the mark says that a text file is in it. */
 void loader_drop_byte_order_mark(loader *load, scrim_file *file);
 
@@ -174,7 +175,8 @@ static inline source_material source_default_material(void) {
 static inline scrim_mat4 source_from_right_handed(void) { return scrim_mat4_scaling((scrim_vec3){1, 1, -1}); }
 
 /* Writes count - 2 triangles, as places in `corners`, that cover the polygon and keep its winding. */
-void source_cut_polygon(loader *load, const scrim_vec3 *positions, const uint32_t *corners, uint32_t count, uint32_t *triangles);
+void source_cut_polygon(loader *load, const scrim_vec3 *positions, const uint32_t *corners, uint32_t count,
+                        uint32_t *triangles);
 /* For a mesh without faces. */
 void source_make_point_cloud(loader *load, source_mesh *mesh, source_material *material);
 double source_animation_last_tick(const source_animation *animation);

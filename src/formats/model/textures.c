@@ -4,8 +4,8 @@
 #include <sched.h>
 #include <stdatomic.h>
 
+#include "base/text.h"
 #include "formats/model/model.h"
-#include "formats/text.h"
 
 enum { MAX_THREADS = 64, BYTES_WORTH_A_THREAD = 16 << 10 };
 

@@ -1,6 +1,6 @@
 /* MTL files. A statement that is unknown or malformed is passed over, as every exporter has its own. */
+#include "base/text.h"
 #include "formats/obj/obj.h"
-#include "formats/text.h"
 
 /* What decides a material's values only once all its statements are read. */
 typedef struct draft {
@@ -39,7 +39,8 @@ static void take_pair(const char **at, scrim_vec2 *pair) {
 
 /* Options come first; the rest of the line is the name, spaces and all. */
 static source_texture take_map(loader *load, const char *at, obj_material *placement) {
-    static const char *const with_one_word[] = {"-blendu", "-blendv", "-bm", "-boost", "-cc", "-imfchan", "-texres", "-type"};
+    static const char *const with_one_word[] = {"-blendu", "-blendv",  "-bm",     "-boost",
+                                                "-cc",     "-imfchan", "-texres", "-type"};
     for (const char *before = NULL; at != before;) {
         before = at;
         if (obj_take_keyword(&at, "-s")) {
@@ -104,7 +105,8 @@ static void finish(const draft *d) {
         colors->specular = (scrim_color){0};
     if (d->has_emissive_map)
         colors->emissive = (scrim_color){0};
-    m->moves_texture = m->texture_scale.x != 1 || m->texture_scale.y != 1 || m->texture_offset.x != 0 || m->texture_offset.y != 0;
+    m->moves_texture =
+        m->texture_scale.x != 1 || m->texture_scale.y != 1 || m->texture_offset.x != 0 || m->texture_offset.y != 0;
     m->material.is_default = false;
 }
 
@@ -114,7 +116,8 @@ static void read_statements(obj_library *library, const char *text, size_t size)
         at = obj_skip_blanks(at);
         if (obj_take_keyword(&at, "newmtl")) {
             finish(&current);
-            current = (draft){obj_material_named(library, obj_copy_rest_of_line(&library->load->scratch, at)), .illumination = -1};
+            current = (draft){obj_material_named(library, obj_copy_rest_of_line(&library->load->scratch, at)),
+                              .illumination = -1};
         } else if (current.result) {
             read_property(library->load, &current, at);
         }
@@ -152,7 +155,9 @@ void obj_read_library(obj_library *library, const char *names) {
     bool found = false, lost = false;
     for (char *name = strtok_r(list, " \t", &rest); name && strpbrk(names, " \t"); name = strtok_r(NULL, " \t", &rest))
         *(read_file(library, name, found && !lost ? &error : &later) ? &found : &lost) = true;
-    if (found ? !lost : read_file(library, arena_print(&load->scratch, "%.*smtl", (int)(text_extension(base) - base), base), &later))
+    if (found ? !lost
+              : read_file(library, arena_print(&load->scratch, "%.*smtl", (int)(text_extension(base) - base), base),
+                          &later))
         return;
     library->incomplete = true;
     loader_warn(load, "the material library %s", error.message);

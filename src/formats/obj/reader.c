@@ -2,8 +2,8 @@
  * right size. A position is repeated where its corners differ in their texture coordinates. */
 #include <stdio.h>
 
+#include "base/text.h"
 #include "formats/obj/obj.h"
-#include "formats/text.h"
 
 enum { MAX_COMPARED = 16 }; /* keeps the pole of a fine sphere from taking quadratic time */
 
@@ -50,7 +50,10 @@ static bool is_blank(char c) { return c == ' ' || c == '\t'; }
 static list_kind list_of(const char *at) {
     if (at[0] != 'v')
         return LIST_COUNT;
-    return is_blank(at[1]) ? LIST_POSITIONS : at[1] == 't' && is_blank(at[2]) ? LIST_TEXCOORDS : at[1] == 'n' && is_blank(at[2]) ? LIST_NORMALS : LIST_COUNT;
+    return is_blank(at[1])                   ? LIST_POSITIONS
+           : at[1] == 't' && is_blank(at[2]) ? LIST_TEXCOORDS
+           : at[1] == 'n' && is_blank(at[2]) ? LIST_NORMALS
+                                             : LIST_COUNT;
 }
 
 static void survey(obj_reader *r) {
@@ -89,7 +92,8 @@ static void read_vector(obj_reader *r, list_kind list) {
     if (list == LIST_TEXCOORDS)
         r->texcoords[index] = (scrim_vec2){v[0], v[1]};
     else
-        (list == LIST_NORMALS ? r->mesh->normals : r->mesh->positions)[index] = (scrim_vec3){v[0] / w, v[1] / w, v[2] / w};
+        (list == LIST_NORMALS ? r->mesh->normals : r->mesh->positions)[index] =
+            (scrim_vec3){v[0] / w, v[1] / w, v[2] / w};
     if (list == LIST_POSITIONS && count == 6)
         set_color(r, index, v + 3);
 }
@@ -106,7 +110,8 @@ static uint32_t read_index(obj_reader *r, list_kind list) {
     const bool is_absent = list != LIST_POSITIONS && (!value || !r->totals[list]);
     if (!is_absent && (!value || index >= r->totals[list])) {
         char cause[200];
-        snprintf(cause, sizeof cause, "the %s index %s%zu is out of range: the file has %zu", names[list], backwards ? "-" : "", value, r->totals[list]);
+        snprintf(cause, sizeof cause, "the %s index %s%zu is out of range: the file has %zu", names[list],
+                 backwards ? "-" : "", value, r->totals[list]);
         fail(r, at == r->at ? "expected an index" : cause);
     }
     r->at = at;
@@ -120,7 +125,8 @@ static usage *usage_at(const obj_reader *r, uint32_t index) {
 static uint32_t use_position(obj_reader *r, uint32_t position, uint32_t texcoord) {
     if (!r->originals)
         return position;
-    usage wanted = {texcoord + 2, 0, r->material->moves_texture ? r->material : NULL}, *original = &r->originals[position];
+    usage wanted = {texcoord + 2, 0, r->material->moves_texture ? r->material : NULL},
+          *original = &r->originals[position];
     if (!original->texcoord)
         *original = wanted;
     for (uint32_t index = position, compared = 0; compared < MAX_COMPARED && (index || !compared); compared++) {
@@ -155,11 +161,13 @@ static uint32_t read_corners(obj_reader *r) {
 
 /* Makes room for indices of primitives that have `corners` corners each. */
 static uint32_t *add_indices(obj_reader *r, size_t corners, size_t count) {
-    static const scrim_topology topologies[] = {SCRIM_TOPOLOGY_POINT_LIST, SCRIM_TOPOLOGY_LINE_LIST, SCRIM_TOPOLOGY_TRIANGLE_LIST};
+    static const scrim_topology topologies[] = {SCRIM_TOPOLOGY_POINT_LIST, SCRIM_TOPOLOGY_LINE_LIST,
+                                                SCRIM_TOPOLOGY_TRIANGLE_LIST};
     loader *load = r->load;
     uint32_t *group = &r->material->groups[corners - 1];
     if (!*group) {
-        ARENA_PUSH(load->memory, r->mesh->groups, (source_group){topologies[corners - 1], .material = &r->material->material});
+        ARENA_PUSH(load->memory, r->mesh->groups,
+                   (source_group){topologies[corners - 1], .material = &r->material->material});
         *group = (uint32_t)r->mesh->groups.count;
     }
     if (!r->runs.count || r->runs.items[r->runs.count - 1].group != *group - 1)
@@ -197,7 +205,8 @@ static void use_material(obj_reader *r) {
     const bool is_new = !r->material->used;
     r->material->used = true;
     if (is_new && r->material->material.is_default && r->library.files.count && !r->library.incomplete)
-        loader_warn(r->load, "the material \"%s\" is in none of its libraries", text_show(r->material->material.name).text);
+        loader_warn(r->load, "the material \"%s\" is in none of its libraries",
+                    text_show(r->material->material.name).text);
 }
 
 static void read_statements(obj_reader *r) {
@@ -221,7 +230,8 @@ static uint32_t *gather_runs(obj_reader *r, uint32_t *indices) {
     uint32_t *gathered = ARENA_ARRAY(r->load->memory, uint32_t, mesh->index_count);
     uint32_t *filled = ARENA_ARRAY(&r->load->scratch, uint32_t, mesh->groups.count);
     for (const run *part = r->runs.items; part < r->runs.items + r->runs.count; indices += part++->count) {
-        memcpy(gathered + mesh->groups.items[part->group].first_index + filled[part->group], indices, part->count * sizeof *indices);
+        memcpy(gathered + mesh->groups.items[part->group].first_index + filled[part->group], indices,
+               part->count * sizeof *indices);
         filled[part->group] += part->count;
     }
     return gathered;

@@ -1,5 +1,5 @@
+#include "base/text.h"
 #include "formats/obj/obj.h"
-#include "formats/text.h"
 
 bool obj_take_keyword(const char **at, const char *keyword) {
     const char *next = *at;

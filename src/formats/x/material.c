@@ -1,6 +1,6 @@
 /* Materials, their textures, and EffectInstance. */
+#include "base/text.h"
 #include "formats/files/files.h"
-#include "formats/text.h"
 #include "formats/x/reader.h"
 
 /* Text files double each backslash, or are meant to. A code page may use that byte inside a character, so the name is

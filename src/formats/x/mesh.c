@@ -1,5 +1,5 @@
 /* The Mesh object and its standard children. Polygons become fans, as in D3DX, grouped by material. */
-#include "formats/text.h"
+#include "base/text.h"
 #include "formats/x/reader.h"
 
 /* The corners of all the polygons, one after another. */

@@ -2,7 +2,7 @@
  * then flattened with each reference replaced by what it names. */
 #include "formats/x/reader.h"
 
-#include "formats/text.h"
+#include "base/text.h"
 
 typedef enum node_kind { NODE_FRAME, NODE_MESH, NODE_REFERENCE } node_kind;
 

@@ -3,9 +3,9 @@
 #include <stdarg.h>
 #include <stdio.h>
 
+#include "base/text.h"
 #include "formats/bytes.h"
 #include "formats/number.h"
-#include "formats/text.h"
 
 enum { HEADER_SIZE = 16, GUID_SIZE = 16 };
 enum {

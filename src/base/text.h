@@ -1,6 +1,6 @@
 /* Names as files spell them: any bytes at all. */
-#ifndef SCRIM_FORMATS_TEXT_H
-#define SCRIM_FORMATS_TEXT_H
+#ifndef SCRIM_BASE_TEXT_H
+#define SCRIM_BASE_TEXT_H
 
 #include <stdbool.h>
 
