@@ -190,8 +190,9 @@ enum scrim_effect_flag { SCRIM_EFFECT_DO_NOT_SAVE_STATE = 1 };
 
 /* Saves the shaders and their bindings, and each other group of states that a pass of the technique sets. */
 SCRIM_API bool scrim_effect_begin(scrim_effect *effect, uint32_t flags, uint32_t *pass_count, scrim_error *error);
-/* Applies the pass's states, shaders and parameters. States that it does not name keep their values, so one pass's
- * reach the next. Fixed function stands in for a vertex or a pixel shader that a Direct3D 9 pass lacks. */
+/* Applies the pass's states, shaders and parameters. States and shaders that it does not name keep their values, so one
+ * pass's reach the next. Fixed function stands in for a vertex or a pixel shader that the passes so far lack; in a
+ * technique10 or technique11, only if the caller has bound none either. */
 SCRIM_API bool scrim_effect_begin_pass(scrim_effect *effect, uint32_t pass, scrim_error *error);
 /* Applies the values set since, and fixed function's state where the pass uses it. Outside a pass it does nothing. */
 SCRIM_API bool scrim_effect_commit(scrim_effect *effect, scrim_error *error);

@@ -55,6 +55,8 @@ typedef struct scrim_subset {
     scrim_phase phase;
     float alpha_cutoff; /* of a cut-out; 0: one half */
     bool two_sided;
+    /* In place of the caller's, under fixed function; also for the ambient colour, if the caller takes it from COLOR0. */
+    scrim_color_source diffuse_source;
     scrim_mesh_effect own; /* an EffectInstance, which scrim_mesh_draw() uses; it must outlive the mesh's draws */
 } scrim_subset;
 
@@ -68,6 +70,9 @@ typedef struct scrim_mesh_desc {
     const scrim_vec4 *tangents; /* binormal = w * cross(normal, tangent); made when a shader first asks, if absent */
     const scrim_color *colors;
     const scrim_vec2 *texcoords[SCRIM_MAX_TEXCOORD_SETS];
+    /* Optional, each below vertex_count: vertices with one number came from one position in a file. Without it, a
+     * geometry shader that takes points gets one for each position that differs. */
+    const uint32_t *position_ids;
     const uint32_t *indices;
     uint32_t index_count;
     /* With none, one subset of white triangles covers all. A diffuse alpha of 0 on every subset counts as 1. */
@@ -90,6 +95,7 @@ SCRIM_API bool scrim_mesh_update(scrim_mesh *mesh, const scrim_vec3 *positions, 
 SCRIM_API uint32_t scrim_mesh_subset_count(const scrim_mesh *mesh);
 /* With its phase decided; NULL past the last. */
 SCRIM_API const scrim_subset *scrim_mesh_subset(const scrim_mesh *mesh, uint32_t index);
+/* Set the phase back to AUTOMATIC to have it decided again. */
 SCRIM_API bool scrim_mesh_set_subset(scrim_mesh *mesh, uint32_t index, const scrim_subset *subset, scrim_error *error);
 
 /* On at first. When off, draws leave the caller's material, textures and parameters alone, and every subset is opaque.
@@ -108,14 +114,15 @@ typedef struct scrim_mesh_draw_desc {
     /* These change a state for just the subsets concerned, unless an effect's pass sets that state itself. */
     scrim_cutout cutout;
     bool honor_two_sided; /* no culling, and lit back faces */
+    uint32_t first_pass, pass_count; /* of the effect call; a count of 0: the rest */
     uint32_t first_tag;   /* added to each subset's index */
     /* Optional. Runs before each draw of a subset, once its own values are set and before they are committed; `effect`
-     * is NULL under fixed function. Returning false ends the call with that error. */
+     * is NULL under fixed function. Changes to fixed function's state last for that draw. Returning false ends the call with that error. */
     bool (*prepare)(void *user, uint32_t subset, scrim_effect *effect, scrim_error *error);
     void *user;
 } scrim_mesh_draw_desc;
 
-/* By fixed function, whose state is as it was afterwards. Each subset sets the material and the first texture stages,
+/* By fixed function. Its state and the device's shaders are as they were afterwards. Each subset sets the material and the first texture stages,
  * in which the alphas of its material, texture and vertices multiply. Points and lines that came without normals are
  * unlit. `desc` may be NULL. */
 SCRIM_API bool scrim_mesh_draw(scrim_mesh *mesh, scrim_fixed *fixed, const scrim_mesh_draw_desc *desc,
@@ -131,7 +138,7 @@ SCRIM_API bool scrim_mesh_draw_effect(scrim_mesh *mesh, const scrim_mesh_effect 
 SCRIM_API bool scrim_mesh_bind(scrim_mesh *mesh, const scrim_shader *vertex_shader, scrim_error *error);
 
 /* Draws one subset of a bound mesh with the device's state as it is. For a geometry shader that takes points, it draws
- * each distinct position once, with the first subset that uses it; for one that takes lines or adjacency, it supplies
+ * each distinct position once, with the first subset that uses it or else the last; for one that takes lines or adjacency, it supplies
  * the triangles' edges or neighbours. */
 SCRIM_API bool scrim_mesh_draw_subset(scrim_mesh *mesh, uint32_t index, scrim_error *error);
 

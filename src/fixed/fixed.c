@@ -4,6 +4,7 @@
 #include <stdlib.h>
 
 #include "base/error.h"
+#include "base/float_mode.h"
 
 scrim_fixed *scrim_fixed_create(scrim_device *device, scrim_error *error) {
     if (!device) {
@@ -44,6 +45,7 @@ bool fixed_bind_shader(scrim_fixed *fixed, scrim_stage stage, const void *key, s
         return FAIL_MEMORY(error);
     if (!*shader)
         *shader = compile(key, error);
+    fixed->bound[stage] = *shader;
     return *shader && scrim_set_shader(fixed->device, stage, *shader, error);
 }
 
@@ -120,11 +122,18 @@ static bool apply_both(scrim_fixed *fixed, scrim_error *error) {
            fixed_apply_vertex(fixed, sets, two_sided, error);
 }
 
-bool scrim_fixed_apply(scrim_fixed *fixed, scrim_fixed_stages stages, scrim_error *error) {
+static bool apply(scrim_fixed *fixed, scrim_fixed_stages stages, scrim_error *error) {
     switch (stages) {
     case SCRIM_FIXED_VERTEX: return apply_vertex_alone(fixed, error);
     case SCRIM_FIXED_PIXEL: return apply_pixel_alone(fixed, error);
     case SCRIM_FIXED_BOTH: return apply_both(fixed, error);
     }
     return FAIL(error, SCRIM_ERROR_INVALID_ARGUMENT, "stages: %d is not a scrim_fixed_stages", (int)stages);
+}
+
+bool scrim_fixed_apply(scrim_fixed *fixed, scrim_fixed_stages stages, scrim_error *error) {
+    const float_mode mode = float_mode_enter();
+    const bool applied = apply(fixed, stages, error);
+    float_mode_leave(mode);
+    return applied;
 }

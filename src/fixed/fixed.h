@@ -53,6 +53,7 @@ struct scrim_fixed {
     scrim_fixed_state state;
     arena memory;
     map shaders; /* by key; the two stages' keys differ in size */
+    const scrim_shader *bound[SCRIM_STAGE_COUNT]; /* by the last call */
     scrim_sampler *wrapping;
     scrim_input_layout *layout; /* the last one seen, and what it has */
     fixed_signature attributes;
@@ -73,5 +74,8 @@ bool fixed_apply_vertex(scrim_fixed *fixed, uint8_t sets, bool two_sided, scrim_
 
 /* `varyings` are what could arrive. Gives the coordinates that it reads. */
 bool fixed_apply_pixel(scrim_fixed *fixed, fixed_signature varyings, bool two_sided, uint8_t *sets, scrim_error *error);
+
+/* How many stages run before one ends the cascade. */
+uint32_t fixed_count_stages(const scrim_fixed_state *state);
 
 #endif

@@ -112,6 +112,11 @@ static bool make_stages(pixel_key *key, const scrim_fixed_state *state, scrim_er
     return true;
 }
 
+uint32_t fixed_count_stages(const scrim_fixed_state *state) {
+    pixel_key key = {0};
+    return make_stages(&key, state, NULL) ? key.stage_count : SCRIM_MAX_TEXTURE_STAGES;
+}
+
 static void append_combiner(builtin_macros *macros, combiner_key key) {
     static const char *const sources[] = {"0", "diffuse", "current", "texel", "factor", "specular", "temp", "constant"};
     builtin_append(macros, ", %s", operations[key.op].macro);
