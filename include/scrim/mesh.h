@@ -55,7 +55,8 @@ typedef struct scrim_subset {
     scrim_phase phase;
     float alpha_cutoff; /* of a cut-out; 0: one half */
     bool two_sided;
-    /* In place of the caller's, under fixed function; also for the ambient colour, if the caller takes it from COLOR0. */
+    /* In place of the caller's, under fixed function; also for the ambient colour, if the caller takes it from COLOR0.
+     */
     scrim_color_source diffuse_source;
     scrim_mesh_effect own; /* an EffectInstance, which scrim_mesh_draw() uses; it must outlive the mesh's draws */
 } scrim_subset;
@@ -113,18 +114,19 @@ typedef struct scrim_mesh_draw_desc {
     bool skip_opaque, skip_translucent; /* the two phases */
     /* These change a state for just the subsets concerned, unless an effect's pass sets that state itself. */
     scrim_cutout cutout;
-    bool honor_two_sided; /* no culling, and lit back faces */
+    bool honor_two_sided;            /* no culling, and lit back faces */
     uint32_t first_pass, pass_count; /* of the effect call; a count of 0: the rest */
-    uint32_t first_tag;   /* added to each subset's index */
+    uint32_t first_tag;              /* added to each subset's index */
     /* Optional. Runs before each draw of a subset, once its own values are set and before they are committed; `effect`
-     * is NULL under fixed function. Changes to fixed function's state last for that draw. Returning false ends the call with that error. */
+     * is NULL under fixed function. Changes to fixed function's state last for that draw. Returning false ends the call
+     * with that error. */
     bool (*prepare)(void *user, uint32_t subset, scrim_effect *effect, scrim_error *error);
     void *user;
 } scrim_mesh_draw_desc;
 
-/* By fixed function. Its state and the device's shaders are as they were afterwards. Each subset sets the material and the first texture stages,
- * in which the alphas of its material, texture and vertices multiply. Points and lines that came without normals are
- * unlit. `desc` may be NULL. */
+/* By fixed function. Its state and the device's shaders are as they were afterwards. Each subset sets the material and
+ * the first texture stages, in which the alphas of its material, texture and vertices multiply. Points and lines that
+ * came without normals are unlit. `desc` may be NULL. */
 SCRIM_API bool scrim_mesh_draw(scrim_mesh *mesh, scrim_fixed *fixed, const scrim_mesh_draw_desc *desc,
                                scrim_error *error);
 
@@ -138,8 +140,8 @@ SCRIM_API bool scrim_mesh_draw_effect(scrim_mesh *mesh, const scrim_mesh_effect 
 SCRIM_API bool scrim_mesh_bind(scrim_mesh *mesh, const scrim_shader *vertex_shader, scrim_error *error);
 
 /* Draws one subset of a bound mesh with the device's state as it is. For a geometry shader that takes points, it draws
- * each distinct position once, with the first subset that uses it or else the last; for one that takes lines or adjacency, it supplies
- * the triangles' edges or neighbours. */
+ * each distinct position once, with the first subset that uses it or else the last; for one that takes lines or
+ * adjacency, it supplies the triangles' edges or neighbours. */
 SCRIM_API bool scrim_mesh_draw_subset(scrim_mesh *mesh, uint32_t index, scrim_error *error);
 
 #endif

@@ -75,7 +75,7 @@ typedef struct scrim_emitter_desc {
     scrim_vec3 direction; /* 0: +y */
     float spread;         /* half the angle of the cone around it; SCRIM_PI is every way */
     scrim_range speed;
-    scrim_range radial_speed; /* added, from `position` through the place of birth */
+    scrim_range radial_speed; /* added, from `position` through the place of birth; from a point, any way */
     scrim_vec3 gravity;
     float drag; /* acceleration = gravity - drag * velocity */
 
@@ -96,8 +96,8 @@ typedef struct scrim_emitter_desc {
     scrim_color transmittance;
 
     /* Optional, and must outlive the emitter. Each pass of its current technique draws the particles, over the preset.
-     * A pass with a vertex shader gets scrim_particle's fields as points. One with only a pixel shader gets the quads:
-     * SV_Position, COLOR0 and TEXCOORD0, with the texture in slot 0. */
+     * A pass with a vertex or geometry shader gets scrim_particle's fields as points. One with only a pixel shader gets
+     * the quads: SV_Position, COLOR0 and TEXCOORD0, with the texture in slot 0. */
     scrim_effect *effect;
 } scrim_emitter_desc;
 
@@ -128,7 +128,8 @@ typedef struct scrim_emitter_draw_desc {
 } scrim_emitter_draw_desc;
 
 /* Draws the steady flow, oldest first, and then the bursts. It blends by the preset, culls nothing, tests depth as the
- * caller does, and writes it only when opaque. The device's state is as it was afterwards. */
+ * caller does, and writes it only when opaque. Table fog reaches all presets but PREMULTIPLIED and DUAL_SOURCE. The
+ * device's state is as it was afterwards. */
 SCRIM_API bool scrim_emitter_draw(scrim_emitter *emitter, const scrim_emitter_draw_desc *desc, scrim_error *error);
 
 /* Copies up to `capacity` of the living particles, in the order that they draw, and sets `count` to how many live. */

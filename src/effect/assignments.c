@@ -151,9 +151,9 @@ static bool fail_unknown_word(const assignment *state, scrim_error *error) {
 
 static bool check_object(const scrim_effect *effect, assignment *state, scrim_error *error) {
     static const char *const kinds[] = {
-        [HLSL_OBJECT_TEXTURE] = "texture",          [HLSL_OBJECT_SAMPLER] = "sampler",
-        [HLSL_OBJECT_BLEND_STATE] = "BlendState",   [HLSL_OBJECT_RASTERIZER_STATE] = "RasterizerState",
-        [HLSL_OBJECT_SHADER] = "shader",            [HLSL_OBJECT_DEPTH_STENCIL_STATE] = "DepthStencilState",
+        [HLSL_OBJECT_TEXTURE] = "texture",        [HLSL_OBJECT_SAMPLER] = "sampler",
+        [HLSL_OBJECT_BLEND_STATE] = "BlendState", [HLSL_OBJECT_RASTERIZER_STATE] = "RasterizerState",
+        [HLSL_OBJECT_SHADER] = "shader",          [HLSL_OBJECT_DEPTH_STENCIL_STATE] = "DepthStencilState",
     };
     const hlsl_value *value = state->value;
     const hlsl_object_kind kind = state->row->type->object;
@@ -217,10 +217,12 @@ static bool add_call(const scrim_effect *effect, assignments *loaded, const hlsl
         suggest_offer(&nearest, call->name);
     if (same_word(declared->name, "SetRenderTargets") || same_word(declared->name, "GenerateMips")) {
         const char *name = same_word(declared->name, "GenerateMips") ? "GenerateMips" : "RenderTargetView";
-        return !declared->value_count || add(effect, loaded, find_row(effect_pass_states, name, NULL), declared, 0, error);
+        return !declared->value_count ||
+               add(effect, loaded, find_row(effect_pass_states, name, NULL), declared, 0, error);
     }
     if (!call->name)
-        return FAIL_AT(error, declared->place, "a pass cannot call '%s'%s", declared->name, suggest_phrase(&nearest, "", ""));
+        return FAIL_AT(error, declared->place, "a pass cannot call '%s'%s", declared->name,
+                       suggest_phrase(&nearest, "", ""));
     uint32_t count = 0;
     while (count < COUNT_OF(call->states) && call->states[count])
         count++;

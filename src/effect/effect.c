@@ -23,7 +23,8 @@ static bool load_objects(scrim_effect *effect, scrim_error *error) {
     effect->objects = ARENA_ARRAY(&effect->memory, effect_object, declared->object_count + SCRIM_STAGE_COUNT);
     effect->object_count = declared->object_count + SCRIM_STAGE_COUNT;
     for (uint32_t i = 0; i < effect->object_count; i++)
-        effect->objects[i] = (effect_object){i < declared->object_count ? &declared->objects[i] : &entry_point, HLSL_NONE};
+        effect->objects[i] =
+            (effect_object){i < declared->object_count ? &declared->objects[i] : &entry_point, HLSL_NONE};
     for (effect_object *object = effect->objects; object < effect->objects + effect->object_count; object++) {
         if (!effect_load_states(effect, object->declared->kind, object->declared->states, &object->states, error))
             return false;

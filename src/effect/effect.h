@@ -15,8 +15,8 @@ typedef struct assignment {
     const state_row *row;
     const char *place;
     const hlsl_value *value;
-    uint32_t index;   /* HLSL_NONE: all */
-    bool has_word;    /* the value is the state's own words, which come to `word` */
+    uint32_t index; /* HLSL_NONE: all */
+    bool has_word;  /* the value is the state's own words, which come to `word` */
     uint32_t word;
     bool dynamic;     /* a parameter can change it */
     bool unsupported; /* an error once its technique is chosen */

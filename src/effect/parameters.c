@@ -157,7 +157,8 @@ static scrim_parameter *new_child(const scrim_parameter *parent, const char *nam
 }
 
 scrim_parameter *scrim_parameter_element(scrim_parameter *array, uint32_t index) {
-    scrim_parameter **slot = array && index < array->info.elements ? child_slot(array, index, array->info.elements) : NULL;
+    scrim_parameter **slot =
+        array && index < array->info.elements ? child_slot(array, index, array->info.elements) : NULL;
     if (!slot || *slot)
         return slot ? *slot : NULL;
     scrim_parameter *element = new_child(array, arena_print(&array->effect->memory, "%s[%u]", array->info.name, index));

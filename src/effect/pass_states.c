@@ -129,7 +129,8 @@ static bool write_device(scrim_effect *effect, uint32_t changed, scrim_error *er
 
 uint32_t effect_state_groups(uint32_t targets) {
     return (targets & TARGET_BIT(TARGET_RASTERIZER) ? SCRIM_STATE_RASTERIZER : 0) |
-           (targets & (TARGET_BIT(TARGET_DEPTH_STENCIL) | TARGET_BIT(TARGET_STENCIL9)) ? SCRIM_STATE_DEPTH_STENCIL : 0) |
+           (targets & (TARGET_BIT(TARGET_DEPTH_STENCIL) | TARGET_BIT(TARGET_STENCIL9)) ? SCRIM_STATE_DEPTH_STENCIL
+                                                                                       : 0) |
            (targets & (TARGET_BIT(TARGET_BLEND) | TARGET_BIT(TARGET_BLEND9)) ? SCRIM_STATE_BLEND : 0) |
            (targets & TARGET_BIT(TARGET_LEGACY) ? SCRIM_STATE_LEGACY : 0);
 }

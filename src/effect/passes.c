@@ -3,7 +3,8 @@
 #include "effect/effect.h"
 #include "fixed/fixed.h"
 
-static const uint32_t fixed_targets = TARGET_BIT(TARGET_FIXED) | TARGET_BIT(TARGET_LIGHTS9) | TARGET_BIT(TARGET_SAMPLER);
+static const uint32_t fixed_targets =
+    TARGET_BIT(TARGET_FIXED) | TARGET_BIT(TARGET_LIGHTS9) | TARGET_BIT(TARGET_SAMPLER);
 
 /* ---- Shaders ---- */
 
@@ -32,7 +33,8 @@ static bool bind_constants(scrim_effect *effect, scrim_stage stage, bool rebind,
     return true;
 }
 
-static bool pick_shaders(const scrim_effect *effect, const effect_object *picked[SCRIM_STAGE_COUNT], scrim_error *error) {
+static bool pick_shaders(const scrim_effect *effect, const effect_object *picked[SCRIM_STAGE_COUNT],
+                         scrim_error *error) {
     static const effect_object none;
     for (int stage = 0; stage < SCRIM_STAGE_COUNT; stage++) {
         const assignment *state = effect->pass->shaders[stage];
@@ -78,12 +80,14 @@ static bool bind_shaders(scrim_effect *effect, bool fresh, scrim_error *error) {
             shader = NULL; /* a vertex shader that only lends its outputs to stream output */
         const bool rebind = fresh || shader != effect->bound[stage];
         effect->bound[stage] = shader;
-        if (rebind && !leaves_alone(effect, stage) && !scrim_set_shader(effect->device, stage, shader ? shader->shader : NULL, error))
+        if (rebind && !leaves_alone(effect, stage) &&
+            !scrim_set_shader(effect->device, stage, shader ? shader->shader : NULL, error))
             return false;
         if (shader && (!bind_constants(effect, stage, rebind, error) || !effect_bind_objects(effect, stage, error)))
             return false;
     }
-    return leaves_alone(effect, SCRIM_STAGE_GEOMETRY) || scrim_set_stream_layout(effect->device, picked[SCRIM_STAGE_GEOMETRY]->stream_layout, error);
+    return leaves_alone(effect, SCRIM_STAGE_GEOMETRY) ||
+           scrim_set_stream_layout(effect->device, picked[SCRIM_STAGE_GEOMETRY]->stream_layout, error);
 }
 
 /* The built-in shaders are not Direct3D 9's, so a pass that has no others must ask for its pixel centres. */
@@ -171,7 +175,8 @@ bool scrim_effect_end_pass(scrim_effect *effect, scrim_error *error) {
     return true;
 }
 
-/* Fixed function does not retain its textures and samplers, so the effect takes its own back even if it saved nothing. */
+/* Fixed function does not retain its textures and samplers, so the effect takes its own back even if it saved nothing.
+ */
 static void restore_fixed(scrim_effect *effect) {
     scrim_fixed_state *state = scrim_fixed_edit(effect->fixed);
     if (effect->saved)

@@ -108,8 +108,8 @@ static bool bind_resource(scrim_effect *effect, scrim_stage stage, uint32_t slot
     if (!refresh(effect, index, legacy, error))
         return false;
     const scrim_view view = sampled_view(effect, &object->values);
-    const bool decided = object->values.texture != HLSL_NONE ||
-                         (object->global != HLSL_NONE && effect->globals[object->global].is_set);
+    const bool decided =
+        object->values.texture != HLSL_NONE || (object->global != HLSL_NONE && effect->globals[object->global].is_set);
     return !decided || scrim_set_view(effect->device, stage, slot, &view, error);
 }
 

@@ -12,8 +12,8 @@ static const state_word truths[] = {{"FALSE", 0}, {"TRUE", 1}, {"USEW", 2}, {NUL
 static void store_bool(void *field, const state_value *value) { *(bool *)field = value->bits != 0; }
 static void store_not_bool(void *field, const state_value *value) { *(bool *)field = value->bits == 0; }
 
-const state_type state_bool = {FORM_BITS, truths, store_bool};
-const state_type state_not_bool = {FORM_BITS, truths, store_not_bool};
+const state_type state_flag = {FORM_BITS, truths, store_bool};
+const state_type state_not_flag = {FORM_BITS, truths, store_not_bool};
 const state_type state_bits = {FORM_BITS};
 const state_type state_float = {FORM_FLOATS, .count = 1};
 const state_type state_float3 = {FORM_FLOATS, .count = 3};
@@ -44,12 +44,12 @@ const state_type state_comparison = {FORM_ENUM,
                                      WORDS({"NEVER", 1}, {"LESS", 2}, {"EQUAL", 3}, {"LESS_EQUAL", 4}, {"GREATER", 5},
                                            {"NOT_EQUAL", 6}, {"GREATER_EQUAL", 7}, {"ALWAYS", 8})};
 const state_type state_blend = {
-    FORM_ENUM, WORDS({"ZERO", 1}, {"ONE", 2}, {"SRC_COLOR", 3}, {"INV_SRC_COLOR", 4}, {"SRC_ALPHA", 5},
-                     {"INV_SRC_ALPHA", 6}, {"DEST_ALPHA", 7}, {"INV_DEST_ALPHA", 8}, {"DEST_COLOR", 9},
-                     {"INV_DEST_COLOR", 10}, {"SRC_ALPHA_SAT", 11}, {"BOTH_SRC_ALPHA", D3D_BLEND_BOTH_SRC_ALPHA},
-                     {"BOTH_INV_SRC_ALPHA", D3D_BLEND_BOTH_INV_SRC_ALPHA}, {"BLEND_FACTOR", 14},
-                     {"INV_BLEND_FACTOR", 15}, {"SRC1_COLOR", 16}, {"INV_SRC1_COLOR", 17}, {"SRC1_ALPHA", 18},
-                     {"INV_SRC1_ALPHA", 19}, {"SRC_COLOR2", 16}, {"INV_SRC_COLOR2", 17})};
+    FORM_ENUM,
+    WORDS({"ZERO", 1}, {"ONE", 2}, {"SRC_COLOR", 3}, {"INV_SRC_COLOR", 4}, {"SRC_ALPHA", 5}, {"INV_SRC_ALPHA", 6},
+          {"DEST_ALPHA", 7}, {"INV_DEST_ALPHA", 8}, {"DEST_COLOR", 9}, {"INV_DEST_COLOR", 10}, {"SRC_ALPHA_SAT", 11},
+          {"BOTH_SRC_ALPHA", D3D_BLEND_BOTH_SRC_ALPHA}, {"BOTH_INV_SRC_ALPHA", D3D_BLEND_BOTH_INV_SRC_ALPHA},
+          {"BLEND_FACTOR", 14}, {"INV_BLEND_FACTOR", 15}, {"SRC1_COLOR", 16}, {"INV_SRC1_COLOR", 17},
+          {"SRC1_ALPHA", 18}, {"INV_SRC1_ALPHA", 19}, {"SRC_COLOR2", 16}, {"INV_SRC_COLOR2", 17})};
 const state_type state_blend_op = {FORM_ENUM,
                                    WORDS({"ADD", 1}, {"SUBTRACT", 2}, {"REV_SUBTRACT", 3}, {"MIN", 4}, {"MAX", 5})};
 const state_type state_stencil_op = {FORM_ENUM, WORDS({"KEEP", 1}, {"ZERO", 2}, {"REPLACE", 3}, {"INCR_SAT", 4},
@@ -66,9 +66,9 @@ const state_type state_shade = {FORM_ENUM, WORDS({"FLAT", 1}, {"GOURAUD", 2}, {"
 const state_type state_fog_mode = {FORM_ENUM, WORDS({"NONE", 0}, {"EXP", 1}, {"EXP2", 2}, {"LINEAR", 3})};
 const state_type state_alpha_ref = {FORM_BITS, NULL, store_alpha_ref};
 const state_type state_depth_bias9 = {FORM_FLOATS, NULL, store_depth_bias9, 1};
-const state_type state_clip_planes = {FORM_BITS, WORDS({"FALSE", 0}, {"CLIPPLANE0", 1}, {"CLIPPLANE1", 2},
-                                                       {"CLIPPLANE2", 4}, {"CLIPPLANE3", 8}, {"CLIPPLANE4", 16},
-                                                       {"CLIPPLANE5", 32})};
+const state_type state_clip_planes = {FORM_BITS,
+                                      WORDS({"FALSE", 0}, {"CLIPPLANE0", 1}, {"CLIPPLANE1", 2}, {"CLIPPLANE2", 4},
+                                            {"CLIPPLANE3", 8}, {"CLIPPLANE4", 16}, {"CLIPPLANE5", 32})};
 
 /* ---- Fixed function ---- */
 
@@ -98,14 +98,13 @@ const state_type state_lighting = {FORM_BITS, truths, store_lighting};
 const state_type state_color_source = {FORM_ENUM, WORDS({"MATERIAL", 0}, {"COLOR1", 1}, {"COLOR2", 2}), store_next};
 const state_type state_light_type = {FORM_ENUM, WORDS({"POINT", 1}, {"SPOT", 2}, {"DIRECTIONAL", 3})};
 const state_type state_texture_op = {
-    FORM_ENUM,
-    WORDS({"DISABLE", 1}, {"SELECTARG1", 2}, {"SELECTARG2", 3}, {"MODULATE", 4}, {"MODULATE2X", 5}, {"MODULATE4X", 6},
-          {"ADD", 7}, {"ADDSIGNED", 8}, {"ADDSIGNED2X", 9}, {"SUBTRACT", 10}, {"ADDSMOOTH", 11},
-          {"BLENDDIFFUSEALPHA", 12}, {"BLENDTEXTUREALPHA", 13}, {"BLENDFACTORALPHA", 14}, {"BLENDTEXTUREALPHAPM", 15},
-          {"BLENDCURRENTALPHA", 16}, {"PREMODULATE", 17, true}, {"MODULATEALPHA_ADDCOLOR", 18},
-          {"MODULATECOLOR_ADDALPHA", 19}, {"MODULATEINVALPHA_ADDCOLOR", 20}, {"MODULATEINVCOLOR_ADDALPHA", 21},
-          {"BUMPENVMAP", 22, true}, {"BUMPENVMAPLUMINANCE", 23, true}, {"DOTPRODUCT3", 24}, {"MULTIPLYADD", 25},
-          {"LERP", 26})};
+    FORM_ENUM, WORDS({"DISABLE", 1}, {"SELECTARG1", 2}, {"SELECTARG2", 3}, {"MODULATE", 4}, {"MODULATE2X", 5},
+                     {"MODULATE4X", 6}, {"ADD", 7}, {"ADDSIGNED", 8}, {"ADDSIGNED2X", 9}, {"SUBTRACT", 10},
+                     {"ADDSMOOTH", 11}, {"BLENDDIFFUSEALPHA", 12}, {"BLENDTEXTUREALPHA", 13}, {"BLENDFACTORALPHA", 14},
+                     {"BLENDTEXTUREALPHAPM", 15}, {"BLENDCURRENTALPHA", 16}, {"PREMODULATE", 17, true},
+                     {"MODULATEALPHA_ADDCOLOR", 18}, {"MODULATECOLOR_ADDALPHA", 19}, {"MODULATEINVALPHA_ADDCOLOR", 20},
+                     {"MODULATEINVCOLOR_ADDALPHA", 21}, {"BUMPENVMAP", 22, true}, {"BUMPENVMAPLUMINANCE", 23, true},
+                     {"DOTPRODUCT3", 24}, {"MULTIPLYADD", 25}, {"LERP", 26})};
 const state_type state_texture_arg = {FORM_BITS,
                                       WORDS({"DIFFUSE", 0}, {"CURRENT", 1}, {"TEXTURE", 2}, {"TFACTOR", 3},
                                             {"SPECULAR", 4}, {"TEMP", D3D_ARG_TEMP}, {"CONSTANT", 6},
@@ -145,10 +144,9 @@ static void store_filter10(void *field, const state_value *value) {
 
 const state_type state_address = {FORM_ENUM,
                                   WORDS({"WRAP", 1}, {"MIRROR", 2}, {"CLAMP", 3}, {"BORDER", 4}, {"MIRROR_ONCE", 5})};
-const state_type state_filter9 = {FORM_ENUM, WORDS({"NONE", D3D_FILTER_NONE}, {"POINT", D3D_FILTER_POINT},
-                                                   {"LINEAR", D3D_FILTER_LINEAR},
-                                                   {"ANISOTROPIC", D3D_FILTER_ANISOTROPIC}, {"PYRAMIDALQUAD", 6},
-                                                   {"GAUSSIANQUAD", 7})};
+const state_type state_filter9 = {
+    FORM_ENUM, WORDS({"NONE", D3D_FILTER_NONE}, {"POINT", D3D_FILTER_POINT}, {"LINEAR", D3D_FILTER_LINEAR},
+                     {"ANISOTROPIC", D3D_FILTER_ANISOTROPIC}, {"PYRAMIDALQUAD", 6}, {"GAUSSIANQUAD", 7})};
 const state_type state_filter10 = {
     FORM_ENUM,
     WORDS(FILTER("MIN_MAG_MIP_POINT", 0), FILTER("MIN_MAG_POINT_MIP_LINEAR", MIP_LINEAR),

@@ -1,5 +1,6 @@
 /* The states that an effect may assign, as tables. A row says where a state's value goes, and its type says which
- * values are valid and how they are stored. Direct3D 9's states and Direct3D 10's state objects fill the same fields. */
+ * values are valid and how they are stored. Direct3D 9's states and Direct3D 10's state objects fill the same fields.
+ */
 #ifndef SCRIM_EFFECT_STATES_H
 #define SCRIM_EFFECT_STATES_H
 
@@ -89,7 +90,7 @@ typedef struct state_row {
     const state_type *type;
     state_target target;
     uint32_t offset;
-    uint32_t sets;           /* scrim_pass_sets */
+    uint32_t sets;            /* scrim_pass_sets */
     uint32_t indices, stride; /* of a state such as LightDiffuse[n] */
     bool all_without_index;
 } state_row;
@@ -104,7 +105,7 @@ extern const state_row effect_pass_states[], effect_sampler_states[], effect_ble
     effect_depth_stencil_states[], effect_rasterizer_states[];
 extern const state_call effect_state_calls[];
 
-extern const state_type state_bool, state_not_bool, state_bits, state_float, state_float3, state_float4, state_matrix,
+extern const state_type state_flag, state_not_flag, state_bits, state_float, state_float3, state_float4, state_matrix,
     state_color, state_rgb, state_comparison, state_blend, state_blend_op, state_stencil_op, state_stencil_mask,
     state_stencil_ref, state_write_mask, state_depth_write_mask, state_cull, state_fill, state_shade, state_fog_mode,
     state_alpha_ref, state_depth_bias9, state_clip_planes, state_lighting, state_color_source, state_light_type,

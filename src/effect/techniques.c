@@ -63,7 +63,8 @@ static const hlsl_technique *declare_entry_points(scrim_effect *effect, const sc
         hlsl_value *value = ARENA_NEW(memory, hlsl_value);
         *value = (hlsl_value){HLSL_VALUE_OBJECT, .count = 1, .object = effect->declared->object_count + stage};
         scrim_entry_point *entry = &effect->objects[value->object].entry;
-        *entry = (scrim_entry_point){arena_print(memory, "%s", entries[stage].name), arena_print(memory, "%s", profile)};
+        *entry =
+            (scrim_entry_point){arena_print(memory, "%s", entries[stage].name), arena_print(memory, "%s", profile)};
         items[pass->states.count++] = (hlsl_state){states[stage], entry->name, HLSL_NONE, false, value, 1};
         if (strlen(profile) > 3 && profile[3] < '4')
             technique->version = 9;

@@ -34,7 +34,8 @@ static size_t count_numbers(const scrim_variable *variable, uint32_t elements) {
 
 static void move_number(transfer *run, const scrim_variable *variable, uint32_t offset, uint32_t row, uint32_t column) {
     const bool by_columns = variable->type_class == SCRIM_CLASS_MATRIX_COLUMNS;
-    uint8_t *place = run->buffer + offset + (by_columns ? column : row) * REGISTER_SIZE + (by_columns ? row : column) * 4;
+    uint8_t *place =
+        run->buffer + offset + (by_columns ? column : row) * REGISTER_SIZE + (by_columns ? row : column) * 4;
     uint32_t stored, given;
     memcpy(&stored, place, sizeof stored);
     run->left--;
@@ -55,7 +56,8 @@ static void move_numbers(transfer *run, const scrim_variable *variable, uint32_t
     for (uint32_t element = 0; element < MAX(elements, 1) && run->left; element++, offset += variable->element_stride) {
         for (uint32_t i = 0; i < own && run->left; i++)
             move_number(run, variable, offset, i / variable->columns, i % variable->columns);
-        for (const scrim_variable *member = variable->members; member < variable->members + variable->member_count; member++)
+        for (const scrim_variable *member = variable->members; member < variable->members + variable->member_count;
+             member++)
             move_numbers(run, member, offset + member->offset, member->elements);
     }
 }

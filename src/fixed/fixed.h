@@ -52,7 +52,7 @@ struct scrim_fixed {
     scrim_device *device;
     scrim_fixed_state state;
     arena memory;
-    map shaders; /* by key; the two stages' keys differ in size */
+    map shaders;                                  /* by key; the two stages' keys differ in size */
     const scrim_shader *bound[SCRIM_STAGE_COUNT]; /* by the last call */
     scrim_sampler *wrapping;
     scrim_input_layout *layout; /* the last one seen, and what it has */

@@ -110,7 +110,8 @@ static bool set_texture(scrim_mesh *mesh, scrim_parameter *parameter, scrim_text
                                     : info->dimension == SCRIM_RESOURCE_TEXTURE_3D ? SCRIM_TEXTURE_3D
                                                                                    : SCRIM_TEXTURE_2D;
     if (!texture && !mesh->white[type])
-        mesh->white[type] = scrim_texture_create(mesh->device, &(scrim_texture_desc){type, .width = 1, .data = texels}, error);
+        mesh->white[type] =
+            scrim_texture_create(mesh->device, &(scrim_texture_desc){type, .width = 1, .data = texels}, error);
     texture = texture ? texture : mesh->white[type];
     return texture && scrim_parameter_set_texture(parameter, texture, error);
 }
@@ -154,7 +155,8 @@ static bool issue_with_states(const mesh_call *call, uint32_t index, scrim_error
     const scrim_subset *subset = &call->mesh->subsets[index].given;
     const bool cuts = call->desc.cutout && phase_of(call->mesh, index) == SCRIM_PHASE_CUTOUT &&
                       !(call->pass_sets & (SCRIM_PASS_SETS_ALPHA_TEST | SCRIM_PASS_SETS_ALPHA_TO_COVERAGE));
-    const bool shows_backs = call->desc.honor_two_sided && subset->two_sided && !(call->pass_sets & SCRIM_PASS_SETS_CULL);
+    const bool shows_backs =
+        call->desc.honor_two_sided && subset->two_sided && !(call->pass_sets & SCRIM_PASS_SETS_CULL);
     if (!cuts && !shows_backs)
         return issue(call->mesh, index, call->desc.first_tag + index, error);
     scrim_state_block *saved =

@@ -45,7 +45,8 @@ typedef corner_sums triangle_measure(const scrim_mesh *mesh, const uint32_t corn
 static void add_triangle(const scrim_mesh *mesh, const uint32_t corners[3], corner_sums value, corner_sums *sums) {
     scrim_vec3 edges[3];
     for (int i = 0; i < 3; i++)
-        edges[i] = scrim_vec3_normalize(scrim_vec3_subtract(mesh->positions[corners[(i + 1) % 3]], mesh->positions[corners[i]]));
+        edges[i] = scrim_vec3_normalize(
+            scrim_vec3_subtract(mesh->positions[corners[(i + 1) % 3]], mesh->positions[corners[i]]));
     for (int i = 0; i < 3; i++) {
         const float cosine = -scrim_vec3_dot(edges[i], edges[(i + 2) % 3]), angle = acosf(CLAMP(cosine, -1, 1));
         corner_sums *sum = &sums[corners[i]];
@@ -119,7 +120,8 @@ bool mesh_complete_normals(scrim_mesh *mesh, scrim_error *error) {
 static corner_sums measure_tangents(const scrim_mesh *mesh, const uint32_t corners[3]) {
     if (!mesh->texcoords)
         return (corner_sums){0};
-    const scrim_vec2 origin = mesh->texcoords[corners[0]], b = mesh->texcoords[corners[1]], c = mesh->texcoords[corners[2]];
+    const scrim_vec2 origin = mesh->texcoords[corners[0]], b = mesh->texcoords[corners[1]],
+                     c = mesh->texcoords[corners[2]];
     const float u1 = b.x - origin.x, v1 = b.y - origin.y, u2 = c.x - origin.x, v2 = c.y - origin.y;
     const float area = u1 * v2 - u2 * v1, sign = (float)((area > 0) - (area < 0));
     const scrim_vec3 edge1 = scrim_vec3_scale(edge_to(mesh, corners, 1), sign);
@@ -160,10 +162,11 @@ bool mesh_upload_tangents(scrim_mesh *mesh, scrim_error *error) {
         return FAIL_MEMORY(error);
     for (uint32_t i = 0; i < mesh->vertex_count; i++) {
         const scrim_vec4 t = mesh->tangents[i];
-        binormals[i] = scrim_vec3_scale(scrim_vec3_cross(mesh->normals[i], (scrim_vec3){t.x, t.y, t.z}), t.w < 0 ? -1 : 1);
+        binormals[i] =
+            scrim_vec3_scale(scrim_vec3_cross(mesh->normals[i], (scrim_vec3){t.x, t.y, t.z}), t.w < 0 ? -1 : 1);
     }
-    mesh->tangents_uploaded =
-        mesh_upload(mesh, STREAM_TANGENT, mesh->tangents, error) && mesh_upload(mesh, STREAM_BINORMAL, binormals, error);
+    mesh->tangents_uploaded = mesh_upload(mesh, STREAM_TANGENT, mesh->tangents, error) &&
+                              mesh_upload(mesh, STREAM_BINORMAL, binormals, error);
     free(binormals);
     return mesh->tangents_uploaded;
 }

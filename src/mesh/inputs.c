@@ -17,9 +17,9 @@ static const struct {
     const char *prefix;
     mesh_stream stream;
 } meanings[] = {
-    {"POS", STREAM_POSITION},     {"SV_POSITION", STREAM_POSITION}, {"NORM", STREAM_NORMAL},
-    {"TANGENT", STREAM_TANGENT},  {"BINORMAL", STREAM_BINORMAL},    {"BITANGENT", STREAM_BINORMAL},
-    {"TEX", STREAM_TEXCOORD},     {"UV", STREAM_TEXCOORD},          {"COL", STREAM_COLOR},
+    {"POS", STREAM_POSITION},    {"SV_POSITION", STREAM_POSITION}, {"NORM", STREAM_NORMAL},
+    {"TANGENT", STREAM_TANGENT}, {"BINORMAL", STREAM_BINORMAL},    {"BITANGENT", STREAM_BINORMAL},
+    {"TEX", STREAM_TEXCOORD},    {"UV", STREAM_TEXCOORD},          {"COL", STREAM_COLOR},
     {"DIFFUSE", STREAM_COLOR},
 };
 
@@ -38,15 +38,18 @@ static mesh_stream find_stream(const scrim_mesh *mesh, const scrim_signature_ele
         if (!starts_with(input->semantic, meanings[i].prefix))
             continue;
         const uint32_t index = input->semantic_index;
-        if (meanings[i].stream == STREAM_TEXCOORD && index < SCRIM_MAX_TEXCOORD_SETS && mesh->streams[STREAM_TEXCOORD + index])
+        if (meanings[i].stream == STREAM_TEXCOORD && index < SCRIM_MAX_TEXCOORD_SETS &&
+            mesh->streams[STREAM_TEXCOORD + index])
             return STREAM_TEXCOORD + index;
         return meanings[i].stream == STREAM_COLOR && index > 0 ? STREAM_CONSTANTS : meanings[i].stream;
     }
     return STREAM_CONSTANTS;
 }
 
-static scrim_vertex_element constant_element(const char *semantic, const scrim_signature_element *input, bool is_color) {
-    scrim_vertex_element element = {semantic, SCRIM_FORMAT_RGBA32_FLOAT, offsetof(constant_inputs, black), STREAM_CONSTANTS};
+static scrim_vertex_element constant_element(const char *semantic, const scrim_signature_element *input,
+                                             bool is_color) {
+    scrim_vertex_element element = {semantic, SCRIM_FORMAT_RGBA32_FLOAT, offsetof(constant_inputs, black),
+                                    STREAM_CONSTANTS};
     if (input->type != SCRIM_SCALAR_FLOAT) {
         element.format = input->type == SCRIM_SCALAR_INT ? SCRIM_FORMAT_RGBA32_SINT : SCRIM_FORMAT_RGBA32_UINT;
         element.offset = offsetof(constant_inputs, zeros);
@@ -105,9 +108,17 @@ static scrim_input_layout *layout_for(scrim_mesh *mesh, const scrim_shader_info 
 }
 
 static scrim_input_layout *own_layout(scrim_mesh *mesh, scrim_error *error) {
-    static const char *const semantics[STREAM_COUNT] = {
-        [STREAM_POSITION] = "POSITION", [STREAM_NORMAL] = "NORMAL", [STREAM_COLOR] = "COLOR",
-        [STREAM_TEXCOORD] = "TEXCOORD0", "TEXCOORD1", "TEXCOORD2", "TEXCOORD3", "TEXCOORD4", "TEXCOORD5", "TEXCOORD6", "TEXCOORD7"};
+    static const char *const semantics[STREAM_COUNT] = {[STREAM_POSITION] = "POSITION",
+                                                        [STREAM_NORMAL] = "NORMAL",
+                                                        [STREAM_COLOR] = "COLOR",
+                                                        [STREAM_TEXCOORD] = "TEXCOORD0",
+                                                        "TEXCOORD1",
+                                                        "TEXCOORD2",
+                                                        "TEXCOORD3",
+                                                        "TEXCOORD4",
+                                                        "TEXCOORD5",
+                                                        "TEXCOORD6",
+                                                        "TEXCOORD7"};
     if (!mesh->own_layout) {
         scrim_vertex_element elements[STREAM_COUNT];
         uint32_t count = 0;
@@ -126,6 +137,7 @@ bool scrim_mesh_bind(scrim_mesh *mesh, const scrim_shader *vertex_shader, scrim_
     scrim_input_layout_release(layout);
     for (mesh_stream stream = 0; bound && stream < STREAM_COUNT; stream++)
         bound = !mesh->streams[stream] ||
-                scrim_set_vertex_buffer(mesh->device, stream, &(scrim_vertex_binding){mesh->streams[stream], mesh_stride(stream)}, error);
+                scrim_set_vertex_buffer(mesh->device, stream,
+                                        &(scrim_vertex_binding){mesh->streams[stream], mesh_stride(stream)}, error);
     return bound;
 }

@@ -161,7 +161,8 @@ static bool load(scrim_mesh *mesh, const scrim_mesh_desc *desc, scrim_error *err
 }
 
 scrim_mesh *scrim_mesh_create(scrim_device *device, const scrim_mesh_desc *desc, scrim_error *error) {
-    if (!(device || FAIL(error, SCRIM_ERROR_INVALID_ARGUMENT, "a mesh needs a device")) || !mesh_check_desc(desc, error))
+    if (!(device || FAIL(error, SCRIM_ERROR_INVALID_ARGUMENT, "a mesh needs a device")) ||
+        !mesh_check_desc(desc, error))
         return NULL;
     scrim_mesh *mesh = NULL;
     if (!KEEP(&mesh, NULL, 1, error))
@@ -185,8 +186,8 @@ void scrim_mesh_destroy(scrim_mesh *mesh) {
     scrim_buffer_release(mesh->index_buffer);
     scrim_input_layout_release(mesh->own_layout);
     forget_derived(mesh);
-    void *const arrays[] = {mesh->positions, mesh->normals, mesh->tangents, mesh->texcoords, mesh->indices,
-                            mesh->position_ids, mesh->twins, mesh->alphas, mesh->subsets, mesh};
+    void *const arrays[] = {mesh->positions,    mesh->normals, mesh->tangents, mesh->texcoords, mesh->indices,
+                            mesh->position_ids, mesh->twins,   mesh->alphas,   mesh->subsets,   mesh};
     for (size_t i = 0; i < COUNT_OF(arrays); i++)
         free(arrays[i]);
 }

@@ -31,7 +31,7 @@ static bool check_vertex_numbers(const char *name, const uint32_t *numbers, uint
 }
 
 bool mesh_check_desc(const scrim_mesh_desc *desc, scrim_error *error) {
-    const char *missing = !desc                                     ? "desc"
+    const char *missing = !desc                                    ? "desc"
                           : desc->vertex_count && !desc->positions ? "positions"
                           : desc->index_count && !desc->indices    ? "indices"
                           : desc->subset_count && !desc->subsets   ? "subsets"

@@ -39,7 +39,8 @@ static void emit_lines(derivation *work, const scrim_subset *subset, bool adjace
     const uint32_t count = triangles ? subset->count / 3 * 3 : subset->count / 2 * 2;
     for (uint32_t at = 0; subset->topology != SCRIM_TOPOLOGY_POINT_LIST && at < count; at += triangles ? 1 : 2) {
         const uint32_t from = corner(work, subset, at), to = corner(work, subset, triangles ? turn(at, 1) : at + 1);
-        void **drawn = work->mesh->twins[from] < work->mesh->twins[to] ? edge_slot(work, from, to) : edge_slot(work, to, from);
+        void **drawn =
+            work->mesh->twins[from] < work->mesh->twins[to] ? edge_slot(work, from, to) : edge_slot(work, to, from);
         for (int i = 0; !*drawn && i < (adjacency ? 4 : 2); i++)
             emit(work, i < (adjacency ? 2 : 1) ? from : to);
         *drawn = work;
@@ -59,7 +60,8 @@ static void index_edges(derivation *work) {
 /* An open edge's neighbour is the triangle's own back, which makes it a silhouette. */
 static void emit_neighbours(derivation *work, const scrim_subset *subset) {
     for (uint32_t at = 0; mesh_is_triangles(subset) && at < subset->count / 3 * 3; at++) {
-        const uintptr_t across = (uintptr_t)*edge_slot(work, corner(work, subset, turn(at, 1)), corner(work, subset, at));
+        const uintptr_t across =
+            (uintptr_t)*edge_slot(work, corner(work, subset, turn(at, 1)), corner(work, subset, at));
         emit(work, corner(work, subset, at));
         emit(work, across ? (uint32_t)(across - 1) : corner(work, subset, turn(at, 2)));
     }
