@@ -100,9 +100,10 @@ static void compile_resource_op(compiler *c, ir_value value) {
                          .sampler = instruction->b,
                          .mask = c->facts.values[value].scope->masked->parent ? mask_at(c, value).at : NO_REGISTER};
     for (int n = 0; n < IR_TEXTURE_OPERAND_COUNT; n++) {
-        /* The filters read the first two coordinates straight from registers. */
+        /* The filters read the first two coordinates, and a reference, straight from registers. */
         place operand = operands[n].source == FROM_N ? c->zero : operands[n];
-        if (n <= IR_TEXTURE_V && instruction->op != IR_FETCH && instruction->op != IR_QUERY_SIZE)
+        if (n <= IR_TEXTURE_V ? instruction->op != IR_FETCH && instruction->op != IR_QUERY_SIZE
+                              : n == IR_TEXTURE_COMPARE && operands[n].source != FROM_N)
             operand = assembler_to_register(&c->out, operand);
         uint32_t bits;
         const bool is_no_offset = n >= IR_TEXTURE_OFFSET && n < IR_TEXTURE_DDX &&

@@ -48,7 +48,7 @@ INLINE vint element_count(const cpu_view *view) {
     return vi_splat((int32_t)(view->sizes[0].width / (view->format ? view->format->bytes : 4)));
 }
 
-static void fetch_from_buffer(const sampling *job, const lane_mips *mips, uint32_t n, vfloat rgba[4]) {
+static void fetch_from_buffer(const sampling *job, const lane_mips *mips, size_t n, vfloat rgba[4]) {
     const vint index = int_operand(job, IR_TEXTURE_U, n), count = element_count(job->view), zero = {0};
     const vint inside = is_below(index, count);
     if (job->view->format) {
@@ -61,7 +61,7 @@ static void fetch_from_buffer(const sampling *job, const lane_mips *mips, uint32
         rgba[k] = (vfloat)(words[k] & is_below(add_wrapping(index, vi_splat(k)), count));
 }
 
-static void fetch_from_texture(const sampling *job, lane_mips *mips, uint32_t n, vfloat rgba[4]) {
+static void fetch_from_texture(const sampling *job, lane_mips *mips, size_t n, vfloat rgba[4]) {
     const cpu_view *view = job->view;
     const bool has_samples = job->site->kind == SCRIM_RESOURCE_TEXTURE_2D_MS;
     const vint selector = int_operand(job, IR_TEXTURE_LOD, n);

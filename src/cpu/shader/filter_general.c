@@ -47,10 +47,10 @@ static void find_span(scrim_address mode, vfloat u, vint size, vint offset, vint
 
 INLINE bool is_cube(const sampling *job) { return job->site->kind == SCRIM_RESOURCE_TEXTURE_CUBE; }
 
-static void find_footprint(const sampling *job, const taps *at, uint32_t n, vint is_point, footprint *result) {
+static void find_footprint(const sampling *job, const taps *at, size_t n, vint is_point, footprint *result) {
     const scrim_address modes[3] = {job->sampler->address_u, job->sampler->address_v, job->sampler->address_w};
     const vfloat coordinates[3] = {at->u[n], at->v[n], float_operand(job, IR_TEXTURE_W, n)};
-    KERNEL(cpu_find_mips)(job->view, at->lod[n] >> FRACTION_BITS, &result->mips);
+    KERNEL(cpu_find_mips)(job->view, at->lod ? at->lod[n] >> FRACTION_BITS : vi_splat(0), &result->mips);
     result->spans[2].texel[0] = at->layer ? at->layer[n] : vi_splat(0);
     result->spans[2].inside[0] = vi_splat(-1);
     for (int axis = 0; axis < 2 + (job->site->kind == SCRIM_RESOURCE_TEXTURE_3D); axis++) {
@@ -67,7 +67,7 @@ static void find_footprint(const sampling *job, const taps *at, uint32_t n, vint
 }
 
 /* The corner's bits pick the side on each axis. Gives the lanes in which a cube has no texel there. */
-static vint load_corner(const sampling *job, const footprint *shape, uint32_t n, int corner, vfloat rgba[4]) {
+static vint load_corner(const sampling *job, const footprint *shape, size_t n, int corner, vfloat rgba[4]) {
     const span *x = &shape->spans[0], *y = &shape->spans[1], *z = &shape->spans[2];
     vint position[3] = {x->texel[corner & 1], y->texel[corner >> 1 & 1], z->texel[corner >> 2]}, missing = {0};
     vint inside = x->inside[corner & 1] & y->inside[corner >> 1 & 1] & z->inside[corner >> 2];
@@ -81,14 +81,16 @@ static vint load_corner(const sampling *job, const footprint *shape, uint32_t n,
         for (int channel = 0; channel < 4; channel++)
             rgba[channel] = v_select(inside, rgba[channel], border_channel(job, channel));
     if (has_operand(job, IR_TEXTURE_COMPARE)) {
-        const vint passes = comparison_passes(job->sampler->comparison, comparison_reference(job, n), rgba[0]);
+        const vint passes = comparison_passes(
+            job->sampler->comparison,
+            comparison_reference(job->view->format, float_operand(job, IR_TEXTURE_COMPARE, n)), rgba[0]);
         rgba[0] = rgba[1] = rgba[2] = rgba[3] = (vfloat)(passes & (vint)v_splat(1));
     }
     return missing;
 }
 
 /* Four corners, in rows. Only three faces meet at a cube's corner, so there the fourth is the mean of the others. */
-static void load_square(const sampling *job, const footprint *shape, uint32_t n, int slice, vfloat corners[4][4]) {
+static void load_square(const sampling *job, const footprint *shape, size_t n, int slice, vfloat corners[4][4]) {
     vint missing[4];
     for (int corner = 0; corner < 4; corner++)
         missing[corner] = load_corner(job, shape, n, 4 * slice + corner, corners[corner]);
@@ -104,7 +106,7 @@ static void load_square(const sampling *job, const footprint *shape, uint32_t n,
 }
 
 /* A texel of no weight adds nothing, even if it is infinite. */
-static void filter_linearly(const sampling *job, const footprint *shape, uint32_t n, vfloat rgba[4]) {
+static void filter_linearly(const sampling *job, const footprint *shape, size_t n, vfloat rgba[4]) {
     const bool is_volume = job->site->kind == SCRIM_RESOURCE_TEXTURE_3D;
     rgba[0] = rgba[1] = rgba[2] = rgba[3] = v_splat(0);
     for (int slice = 0; slice <= is_volume; slice++) {

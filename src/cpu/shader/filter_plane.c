@@ -4,29 +4,6 @@
  * full-screen passes do, loads only what has weight. */
 #include "cpu/shader/footprint.h"
 
-typedef struct plane_filter {
-    const format_info *format;
-    bool compares;
-    scrim_comparison comparison;
-    vfloat reference;
-    vfloat sums[4];
-} plane_filter;
-
-/* A texel of no weight adds nothing, whatever lies there. */
-INLINE void add_texel(plane_filter *filter, const vint words[4], vfloat weight) {
-    const format_info *format = filter->format;
-    const vint kept = format->type == CHANNEL_FLOAT && !filter->compares ? weight != 0 : vi_splat(-1);
-    vfloat rgba[4];
-    texel_decode(format, (const vint[4]){words[0] & kept, words[1] & kept, words[2] & kept, words[3] & kept}, rgba);
-    if (filter->compares) {
-        filter->sums[0] += (vfloat)((vint)weight & comparison_passes(filter->comparison, filter->reference, rgba[0]));
-        return;
-    }
-    UNROLLED
-    for (int channel = 0; channel < format->channels; channel++)
-        filter->sums[channel] = v_fma(rgba[channel], weight, filter->sums[channel]);
-}
-
 INLINE void load_words(const uint8_t *texels, const vuint *offsets, vint words[4]) {
     vfloat fields[4];
     v_load_records(texels, (const uint32_t *)offsets, fields);
@@ -35,96 +12,158 @@ INLINE void load_words(const uint8_t *texels, const vuint *offsets, vint words[4
         words[k] = (vint)fields[k];
 }
 
-INLINE void add_row(plane_filter *filter, const uint8_t *texels, const footprints *found, uint32_t n, int row) {
-    const int size = filter->format->bytes;
-    const vfloat row_weight = v_to_float(found->weights[1][row][n]) * (1.0f / FRACTION_ONE / FRACTION_ONE);
-    vint words[4];
-    load_words(texels, &found->rows[row][n], words);
-    add_texel(filter, words, v_to_float(found->weights[0][0][n]) * row_weight);
-    if (!found->uses_side[0])
-        return;
-    if (size == 16 || found->wrapping >> n & 1) {
+/* Replaces the words loaded for a row's left texel with those of its right one. */
+INLINE void move_right(const uint8_t *texels, int size, const footprints *found, int row, size_t n, vint words[4]) {
+    if (found->wrapping >> n & 1) {
         const vuint right = found->rows[row][n] + (vuint)found->to_right[n];
         load_words(texels, &right, words);
+    } else if (size == 16) {
+        load_words(texels + size, &found->rows[row][n], words);
     } else {
         words[0] = size < 4 ? (vint)((vuint)words[0] >> 8 * (size % 4)) : words[size / 4 % 4];
         words[1] = words[3];
     }
-    add_texel(filter, words, v_to_float(found->weights[0][1][n]) * row_weight);
 }
 
-INLINE void add_border(plane_filter *filter, const footprints *found, uint32_t n, const vfloat border[4]) {
+#define CORNER_SCALE (1.0f / FRACTION_ONE / FRACTION_ONE)
+
+INLINE vfloat border_weight(const footprints *found, size_t n) {
     const vint inside = v_dot_shorts(found->weights[0][0][n] + found->weights[0][1][n],
                                      found->weights[1][0][n] + found->weights[1][1][n]);
-    const vfloat weight = 1 - v_to_float(inside) * (1.0f / FRACTION_ONE / FRACTION_ONE);
-    if (filter->compares) {
-        filter->sums[0] += (vfloat)((vint)weight & comparison_passes(filter->comparison, filter->reference, border[0]));
-        return;
-    }
-    UNROLLED
-    for (int channel = 0; channel < filter->format->channels; channel++)
-        filter->sums[channel] = v_fma((vfloat)((vint)border[channel] & (weight != 0)), weight, filter->sums[channel]);
+    return 1 - v_to_float(inside) * CORNER_SCALE;
 }
 
 static bool find_border(const sampling *job, vfloat border[4]) {
-    if (job->sampler->address_u != SCRIM_ADDRESS_BORDER && job->sampler->address_v != SCRIM_ADDRESS_BORDER)
-        return false;
     for (int channel = 0; channel < 4; channel++)
         border[channel] = border_channel(job, channel);
     return true;
 }
 
-INLINE void filter_plane(const sampling *job, const taps *where, const format_info *format, bool compares) {
-    const taps at = *where;
+/* Gives whether there is a border. */
+INLINE bool begin_filter(const sampling *job, const taps *at, footprints *found, vfloat border[4]) {
     folded_taps folded;
+    fold_taps(job, at, &folded);
+    KERNEL(cpu_find_footprints)(job, at, &folded, 0, found);
+    return (job->sampler->address_u == SCRIM_ADDRESS_BORDER || job->sampler->address_v == SCRIM_ADDRESS_BORDER) &&
+           find_border(job, border);
+}
+
+/* ---- Comparison ---- */
+
+INLINE vint passing_weight(const footprints *found, size_t n, scrim_comparison comparison, vfloat reference,
+                           vfloat depths[2][2]) {
+    vint sum = {0};
+    UNROLLED
+    for (int row = 0; row < 2; row++)
+        sum += v_dot_shorts((found->weights[0][0][n] & comparison_passes(comparison, reference, depths[row][0])) +
+                                (found->weights[0][1][n] & comparison_passes(comparison, reference, depths[row][1])),
+                            found->weights[1][row][n]);
+    return sum;
+}
+
+INLINE void compare_plane(const sampling *job, const taps *at, const format_info *format) {
     footprints found;
-    vfloat border[4];
-    KERNEL(cpu_fold_taps)(job, where, &folded);
-    KERNEL(cpu_find_footprints)(job, where, &folded, 0, &found);
-    const bool has_border = find_border(job, border);
+    vfloat border[4], *const results = at->results[0];
+    const bool has_border = begin_filter(job, at, &found, border);
     const uint8_t *texels = job->view->desc.mips[0].texels;
     const scrim_comparison comparison = job->sampler->comparison;
-    FOR_EACH_VECTOR (n, at.vectors) {
-        plane_filter filter = {format, compares, comparison, compares ? comparison_reference(job, n) : v_splat(0)};
-        for (int row = 0; row <= found.uses_side[1]; row++)
-            add_row(&filter, texels, &found, n, row);
-        if (has_border)
-            add_border(&filter, &found, n, border);
-        vfloat rgba[4];
-        /* Adding zero, as a texel that was skipped would have, settles the sign of a sum that has underflowed. */
+    const vfloat *references = (const vfloat *)strip_register(job->strip, job->site->operands[IR_TEXTURE_COMPARE]);
+    FOR_EACH_VECTOR (n, at->vectors) {
+        vfloat depths[2][2];
         UNROLLED
-        for (int channel = 0; channel < 4; channel++)
-            rgba[channel] = compares                     ? filter.sums[0]
-                            : channel < format->channels ? filter.sums[channel] + 0.0f
-                                                         : texel_absent_channel(format, channel);
-        store_results(&at, n, rgba);
+        for (int row = 0; row < 2; row++) {
+            vint words[4];
+            load_words(texels, &found.rows[row][n], words);
+            depths[row][0] = texel_decode_channel(format, 0, words[0]);
+            move_right(texels, format->bytes, &found, row, n, words);
+            depths[row][1] = texel_decode_channel(format, 0, words[0]);
+        }
+        const vfloat reference = comparison_reference(format, references[n]);
+        const vint passing = comparison == SCRIM_COMPARISON_LESS_EQUAL
+                                 ? passing_weight(&found, n, SCRIM_COMPARISON_LESS_EQUAL, reference, depths)
+                             : comparison == SCRIM_COMPARISON_LESS
+                                 ? passing_weight(&found, n, SCRIM_COMPARISON_LESS, reference, depths)
+                                 : passing_weight(&found, n, comparison, reference, depths);
+        vfloat result = v_to_float(passing) * CORNER_SCALE;
+        if (has_border)
+            result += (vfloat)((vint)border_weight(&found, n) & comparison_passes(comparison, reference, border[0]));
+        results[n] = result;
     }
 }
 
-#define PLANE_FILTER(name, compares, kind, size, count, width)                             \
+/* ---- Colours ---- */
+
+/* A texel of no weight adds nothing, whatever lies there. */
+INLINE void add_texel(const format_info *format, const vint words[4], vfloat weight, vfloat sums[4]) {
+    const vint kept = format->type == CHANNEL_FLOAT ? weight != 0 : vi_splat(-1);
+    vfloat rgba[4];
+    texel_decode(format, (const vint[4]){words[0] & kept, words[1] & kept, words[2] & kept, words[3] & kept}, rgba);
+    UNROLLED
+    for (int channel = 0; channel < format->channels; channel++)
+        sums[channel] = v_fma(rgba[channel], weight, sums[channel]);
+}
+
+INLINE void filter_plane(const sampling *job, const taps *at, const format_info *format) {
+    footprints found;
+    vfloat border[4];
+    const bool has_border = begin_filter(job, at, &found, border);
+    const uint8_t *texels = job->view->desc.mips[0].texels;
+    const int row_count = 1 + found.uses_side[1];
+    FOR_EACH_VECTOR (n, at->vectors) {
+        vfloat sums[4] = {v_splat(0), v_splat(0), v_splat(0), v_splat(0)};
+        for (int row = 0; row < row_count; row++) {
+            const vfloat row_weight = v_to_float(found.weights[1][row][n]) * CORNER_SCALE;
+            vint words[4];
+            load_words(texels, &found.rows[row][n], words);
+            add_texel(format, words, v_to_float(found.weights[0][0][n]) * row_weight, sums);
+            if (found.uses_side[0]) {
+                move_right(texels, format->bytes, &found, row, n, words);
+                add_texel(format, words, v_to_float(found.weights[0][1][n]) * row_weight, sums);
+            }
+        }
+        if (has_border) {
+            const vfloat weight = border_weight(&found, n);
+            UNROLLED
+            for (int channel = 0; channel < format->channels; channel++)
+                sums[channel] = v_fma((vfloat)((vint)border[channel] & (weight != 0)), weight, sums[channel]);
+        }
+        /* Adding zero, as a texel that was skipped would have, settles the sign of a sum that has underflowed. */
+        const bool may_underflow = format->bits[0] == 32;
+        UNROLLED
+        for (int channel = 0; channel < 4; channel++)
+            sums[channel] = channel >= format->channels ? texel_absent_channel(format, channel)
+                            : may_underflow             ? sums[channel] + 0.0f
+                                                        : sums[channel];
+        store_results(at, n, sums);
+    }
+}
+
+#define PLANE_FILTER(name, filter, kind, size, count, width)                               \
     static void name(const sampling *job, const taps *at) {                                \
         static const format_info FORMAT = {.type = CHANNEL_##kind,                         \
                                            .bytes = (size),                                \
                                            .channels = (count),                            \
                                            .bits = {width, width, width, width},           \
                                            .shift = {0, width, 2 * (width), 3 * (width)}}; \
-        filter_plane(job, at, &FORMAT, compares);                                          \
+        filter(job, at, &FORMAT);                                                          \
     }
 
-PLANE_FILTER(compare_float32, true, FLOAT, 4, 1, 32)
-PLANE_FILTER(compare_unorm24, true, UNORM, 4, 1, 24)
-PLANE_FILTER(compare_unorm16, true, UNORM, 2, 1, 16)
-PLANE_FILTER(filter_rgba32_float, false, FLOAT, 16, 4, 32)
-PLANE_FILTER(filter_rgba16_float, false, FLOAT, 8, 4, 16)
-PLANE_FILTER(filter_rg32_float, false, FLOAT, 8, 2, 32)
-PLANE_FILTER(filter_r32_float, false, FLOAT, 4, 1, 32)
-PLANE_FILTER(filter_rgba8_unorm, false, UNORM, 4, 4, 8)
-PLANE_FILTER(filter_rgba8_srgb, false, SRGB, 4, 4, 8)
-PLANE_FILTER(filter_rg8_unorm, false, UNORM, 2, 2, 8)
-PLANE_FILTER(filter_r8_unorm, false, UNORM, 1, 1, 8)
+PLANE_FILTER(compare_float32, compare_plane, FLOAT, 4, 1, 32)
+PLANE_FILTER(compare_unorm24, compare_plane, UNORM, 4, 1, 24)
+PLANE_FILTER(compare_unorm16, compare_plane, UNORM, 2, 1, 16)
+PLANE_FILTER(filter_rgba32_float, filter_plane, FLOAT, 16, 4, 32)
+PLANE_FILTER(filter_rgba16_float, filter_plane, FLOAT, 8, 4, 16)
+PLANE_FILTER(filter_rg32_float, filter_plane, FLOAT, 8, 2, 32)
+PLANE_FILTER(filter_r32_float, filter_plane, FLOAT, 4, 1, 32)
+PLANE_FILTER(filter_rgba8_unorm, filter_plane, UNORM, 4, 4, 8)
+PLANE_FILTER(filter_rgba8_srgb, filter_plane, SRGB, 4, 4, 8)
+PLANE_FILTER(filter_rg8_unorm, filter_plane, UNORM, 2, 2, 8)
+PLANE_FILTER(filter_r8_unorm, filter_plane, UNORM, 1, 1, 8)
 
-texture_filter *KERNEL(cpu_plane_filter)(const sampling *job) {
+texture_filter *KERNEL(cpu_plane_filter)(const sampling *job, const taps *at) {
     const bool compares = has_operand(job, IR_TEXTURE_COMPARE);
+    if (compares && (at->results[1] || at->results[2] || at->results[3]))
+        return NULL;
     switch (job->view->desc.format) {
     case SCRIM_FORMAT_D32_FLOAT:
     case SCRIM_FORMAT_R32_FLOAT: return compares ? compare_float32 : filter_r32_float;

@@ -15,18 +15,18 @@ typedef struct mip_weights {
     vint rows, columns;
 } mip_weights;
 
-/* A byte cannot hold a weight of 256, so a tap that falls on a row has half that, and its columns have double. */
-INLINE mip_weights find_weights(vint fraction_x, vint fraction_y, vint share) {
-    const vint on_row = fraction_y == 0;
-    share += share & on_row;
-    const vuint right = (vuint)v_dot_shorts(fraction_x, share) >> FRACTION_BITS;
-    const vuint rows = (vuint)fraction_y * 0x00ff00ff + (0x01000100 - ((vuint)on_row & 0x00800080));
-    return (mip_weights){(vint)rows, (vint)((vuint)share - right + (right << 16))};
+/* From the low bytes of x and y. A byte cannot hold a weight of 256, so a tap that falls on a row has half that, and
+ * its columns have double. */
+INLINE mip_weights find_weights(vint x, vint y, vint share) {
+    const vint rows = v_byte_and_negation(y), on_row = rows == 0;
+    const vuint right = (vuint)v_dot_shorts(x & (FRACTION_ONE - 1), share) >> FRACTION_BITS;
+    const vint columns = (vint)((vuint)share - right + (right << 16));
+    return (mip_weights){rows | (on_row & 0x00800080), columns + (columns & on_row)};
 }
 
-INLINE vint mip_share(vint lod, int mip, int mip_count) {
-    const vint second = (lod & (FRACTION_ONE - 1)) * (WHOLE_SHARE / FRACTION_ONE);
-    return mip_count == 1 ? vi_splat(WHOLE_SHARE) : mip ? second : WHOLE_SHARE - second;
+INLINE void find_shares(const vint *lods, size_t n, int mip_count, vint shares[2]) {
+    shares[1] = mip_count == 1 ? vi_splat(0) : (lods[n] & (FRACTION_ONE - 1)) * (WHOLE_SHARE / FRACTION_ONE);
+    shares[0] = WHOLE_SHARE - shares[1];
 }
 
 /* `squares[k]` holds the footprints of lane k of each quad, with 128 taken from each byte. */
@@ -45,17 +45,21 @@ typedef struct byte_results {
     vfloat *to[4];
 } byte_results;
 
-INLINE void store_sums(const byte_results *results, uint32_t n, int channel_count, const vint sums[4]) {
+/* Puts back the 128. Rounding twice would miss 1. */
+INLINE void store_sums(const byte_results *results, size_t n, int channel_count, const vint sums[4]) {
+    const float scale = 1.0f / 255 / WHOLE_WEIGHT;
     UNROLLED
     for (int channel = 0; channel < channel_count; channel++)
-        results->to[channel][n] = v_to_float(sums[channel] + 128 * WHOLE_WEIGHT) * (1.0f / 255 / WHOLE_WEIGHT);
+        results->to[channel][n] =
+            HAS_FMA ? v_fma(v_to_float(sums[channel]), v_splat(scale), v_splat(128 * WHOLE_WEIGHT * scale))
+                    : v_to_float(sums[channel] + 128 * WHOLE_WEIGHT) * scale;
 }
 
-INLINE vfloat load_lane_of_quads(const void *base, const vuint *offsets, int k, size_t scale) {
+INLINE vfloat load_lane_of_quads(uintptr_t base, const vuint *offsets, int k, size_t scale) {
     const void *pointers[QUADS];
     UNROLLED
     for (int quad = 0; quad < QUADS; quad++)
-        pointers[quad] = (const char *)base + ((const uint32_t *)offsets)[4 * quad + k] * scale;
+        pointers[quad] = (const void *)(base + ((const uint32_t *)offsets)[4 * quad + k] * scale);
     return v_load_quads(pointers, 0);
 }
 
@@ -66,33 +70,28 @@ typedef struct copy_taps {
     mip_weights weights[2][STRIP_VECTORS];
 } copy_taps;
 
-INLINE void place_in_copy(const sampling *job, const taps *at, const folded_taps *folded, int mip_count, bool common,
-                          copy_taps *placed) {
-    const scrim_address mode_u =
-        common || job->sampler->address_u == SCRIM_ADDRESS_WRAP ? SCRIM_ADDRESS_WRAP : SCRIM_ADDRESS_CLAMP;
-    const scrim_address mode_v =
-        common || job->sampler->address_v == SCRIM_ADDRESS_WRAP ? SCRIM_ADDRESS_WRAP : SCRIM_ADDRESS_CLAMP;
+INLINE void place_in_copy(const sampling *job, const taps *at, const folded_taps *folded, int mip_count,
+                          lod_spread spread, scrim_address mode_u, scrim_address mode_v, copy_taps *placed) {
     const mip_layout *layouts = job->view->copy.layouts;
-    const bool per_quad = common || at->lod_is_per_quad;
-    const vint *lod = at->lod;
+    const vfloat *us = folded->coordinates[0], *vs = folded->coordinates[1];
+    const vint *lods = at->lod;
     FOR_EACH_VECTOR (n, at->vectors) {
-        vfloat layout[2][4];
-        UNROLLED
-        for (int mip = 0; mip < mip_count; mip++)
-            load_layouts(layouts, &lod[n], per_quad, mip, layout[mip]);
+        const vfloat u = wrap_if(mode_u, us[n]), v = wrap_if(mode_v, vs[n]);
+        vint shares[2];
+        find_shares(lods, n, mip_count, shares);
         UNROLLED
         for (int mip = 0; mip < mip_count; mip++) {
-            const vint x = fixed_position(folded->coordinates[0][n], layout[mip][0], mode_u);
-            const vint y = fixed_position(folded->coordinates[1][n], layout[mip][1], mode_v);
-            const vint row = v_dot_shorts(y >> FRACTION_BITS, (vint)layout[mip][2]) + (vint)layout[mip][3];
-            placed->entries[mip][n] = (vuint)(row + (x >> FRACTION_BITS & 0xffff));
-            placed->weights[mip][n] =
-                find_weights(x & (FRACTION_ONE - 1), y & (FRACTION_ONE - 1), mip_share(lod[n], mip, mip_count));
+            vfloat layout[4];
+            load_layouts(layouts + mip, lods, n, spread, layout);
+            const vint x = fixed_position(u, layout[0], mode_u), y = fixed_position(v, layout[1], mode_v);
+            placed->entries[mip][n] =
+                (vuint)(v_dot_shorts(y >> FRACTION_BITS, (vint)layout[2]) + ((x >> FRACTION_BITS) + (vint)layout[3]));
+            placed->weights[mip][n] = find_weights(x, y, shares[mip]);
         }
     }
 }
 
-INLINE void filter_placed(const uint64_t *entries, const copy_taps *placed, uint32_t vectors, int mip_count,
+INLINE void filter_placed(uintptr_t entries, const copy_taps *placed, uint32_t vectors, int mip_count,
                           int channel_count, byte_results results) {
     FOR_EACH_VECTOR (n, vectors) {
         vint sums[4] = {0};
@@ -101,7 +100,7 @@ INLINE void filter_placed(const uint64_t *entries, const copy_taps *placed, uint
             vfloat squares[4];
             UNROLLED
             for (int k = 0; k < 4; k++)
-                squares[k] = load_lane_of_quads(entries, &placed->entries[mip][n], k, sizeof *entries);
+                squares[k] = load_lane_of_quads(entries, &placed->entries[mip][n], k, sizeof(uint64_t));
             add_mip(squares, placed->weights[mip][n], channel_count, sums);
         }
         store_sums(&results, n, channel_count, sums);
@@ -110,27 +109,30 @@ INLINE void filter_placed(const uint64_t *entries, const copy_taps *placed, uint
 
 INLINE void filter_copy(const sampling *job, const taps *at, const folded_taps *folded, int mip_count,
                         const byte_results *results) {
+    const scrim_address mode_u = job->sampler->address_u, mode_v = job->sampler->address_v;
+    const lod_spread spread = lod_spread_of(at);
     copy_taps placed;
-    if (at->lod_is_per_quad && job->sampler->address_u == SCRIM_ADDRESS_WRAP &&
-        job->sampler->address_v == SCRIM_ADDRESS_WRAP)
-        place_in_copy(job, at, folded, mip_count, true, &placed);
+    if (spread == LOD_PER_QUAD && mode_u == mode_v && mode_u == SCRIM_ADDRESS_WRAP)
+        place_in_copy(job, at, folded, mip_count, LOD_PER_QUAD, SCRIM_ADDRESS_WRAP, SCRIM_ADDRESS_WRAP, &placed);
+    else if (spread == LOD_PER_QUAD && mode_u == mode_v && mode_u == SCRIM_ADDRESS_CLAMP)
+        place_in_copy(job, at, folded, mip_count, LOD_PER_QUAD, SCRIM_ADDRESS_CLAMP, SCRIM_ADDRESS_CLAMP, &placed);
     else
-        place_in_copy(job, at, folded, mip_count, false, &placed);
-    /* Without this the compiler would pull each offset out of its vector, which is far slower than loading it. */
-    __asm__ volatile("" : : "r"(&placed) : "memory");
+        place_in_copy(job, at, folded, mip_count, spread, mode_u, mode_v, &placed);
+    /* The offsets still hold the exponent of their fixed point. */
+    const uintptr_t entries = (uintptr_t)job->view->copy.entries - FIXED_ORIGIN_TEXELS * sizeof(uint64_t);
     if (at->results[3])
-        filter_placed(job->view->copy.entries, &placed, at->vectors, mip_count, 4, *results);
+        filter_placed(entries, &placed, at->vectors, mip_count, 4, *results);
     else
-        filter_placed(job->view->copy.entries, &placed, at->vectors, mip_count, 3, *results);
+        filter_placed(entries, &placed, at->vectors, mip_count, 3, *results);
 }
 
 /* ---- From the texture itself ---- */
 
-INLINE vfloat load_columns(const uint8_t *texels, const vuint *upper, const vuint *lower, int k) {
+INLINE vfloat load_columns(uintptr_t texels, const vuint *upper, const vuint *lower, int k) {
     return v_unpack_low(load_lane_of_quads(texels, upper, k, 1), load_lane_of_quads(texels, lower, k, 1));
 }
 
-INLINE void load_squares(const uint8_t *texels, const footprints *found, uint32_t n, vfloat squares[4]) {
+INLINE void load_squares(uintptr_t texels, const footprints *found, size_t n, vfloat squares[4]) {
     UNROLLED
     for (int k = 0; k < 4; k++)
         squares[k] = load_columns(texels, &found->rows[0][n], &found->rows[1][n], k);
@@ -148,18 +150,20 @@ INLINE void load_squares(const uint8_t *texels, const footprints *found, uint32_
 
 INLINE void filter_texture(const sampling *job, const taps *at, const folded_taps *folded, int mip_count,
                            byte_results results) {
-    const uint8_t *texels = job->view->desc.mips[0].texels;
+    const uintptr_t texels = (uintptr_t)job->view->desc.mips[0].texels;
     footprints found[2];
     for (int mip = 0; mip < mip_count; mip++)
         KERNEL(cpu_find_footprints)(job, at, folded, mip, &found[mip]);
     FOR_EACH_VECTOR (n, at->vectors) {
-        vint sums[4] = {0};
+        vint sums[4] = {0}, shares[2];
+        find_shares(at->lod, n, mip_count, shares);
         UNROLLED
         for (int mip = 0; mip < mip_count; mip++) {
             vfloat squares[4];
             load_squares(texels, &found[mip], n, squares);
-            const vint share = mip_share(at->lod[n], mip, mip_count);
-            add_mip(squares, find_weights(found[mip].weights[0][1][n], found[mip].weights[1][1][n], share), 4, sums);
+
+            add_mip(squares, find_weights(found[mip].weights[0][1][n], found[mip].weights[1][1][n], shares[mip]), 4,
+                    sums);
         }
         store_sums(&results, n, 4, sums);
     }
@@ -178,14 +182,8 @@ INLINE bool copy_serves(const cpu_view *view, vint finest_lod, uint32_t vectors)
 
 void KERNEL(cpu_filter_rgba8)(const sampling *job, const taps *at) {
     folded_taps folded;
-    KERNEL(cpu_fold_taps)(job, at, &folded);
-    vint finest = vi_splat(INT32_MAX), fractions = {0};
-    FOR_EACH_VECTOR (n, at->vectors) {
-        finest = vi_min(finest, at->lod[n]);
-        fractions |= at->lod[n];
-    }
-    const bool blends = v_any((fractions & (FRACTION_ONE - 1)) != 0);
-
+    fold_taps(job, at, &folded);
+    const bool blends = v_any((at->lods_ored & (FRACTION_ONE - 1)) != 0);
     vfloat unwanted[STRIP_VECTORS];
     byte_results results;
     UNROLLED
@@ -193,7 +191,7 @@ void KERNEL(cpu_filter_rgba8)(const sampling *job, const taps *at) {
         vfloat *wanted = at->results[job->view->format->shift[byte] / 8];
         results.to[byte] = wanted ? wanted : unwanted;
     }
-    if (copy_serves(job->view, finest, at->vectors)) {
+    if (copy_serves(job->view, at->lods_least, at->vectors)) {
         if (blends)
             filter_copy(job, at, &folded, 2, &results);
         else

@@ -9,40 +9,74 @@
 
 /* Floats from here up are one apart. It stands for the centre of texel -1. */
 #define FIXED_ORIGIN 0x1p23f
+#define FIXED_ORIGIN_TEXELS (float_bits(FIXED_ORIGIN) >> FRACTION_BITS)
 
+/* Coordinates that need only be wrapped or clamped. */
 typedef struct folded_taps {
-    vfloat coordinates[2][STRIP_VECTORS];
+    const vfloat *coordinates[2];
+    vfloat room[2][STRIP_VECTORS];
 } folded_taps;
 
 /* A strip's footprints in the texture itself. */
 typedef struct footprints {
     vuint rows[2][STRIP_VECTORS];      /* byte offsets of the upper and the lower left texel */
-    vint to_right[STRIP_VECTORS];      /* from those to the right ones */
+    vint to_right[STRIP_VECTORS];      /* from those to the right ones, in vectors that wrap */
     vint weights[2][2][STRIP_VECTORS]; /* in 256ths, by axis and side; what they leave over goes to the border */
-    uint32_t wrapping; /* the vectors in which a right texel that has weight is not next to the left one */
-    bool uses_side[2]; /* whether any right texel, and any lower one, has weight */
+    uint32_t wrapping;                 /* the vectors in which a right texel is not next to the left one */
+    bool uses_side[2];                 /* whether any right texel, and any lower one, has weight */
 } footprints;
 
-void KERNEL(cpu_fold_taps)(const sampling *job, const taps *at, folded_taps *folded);
+void KERNEL(cpu_fold_axis)(const sampling *job, const taps *at, int axis, folded_taps *folded);
 void KERNEL(cpu_find_footprints)(const sampling *job, const taps *at, const folded_taps *folded, int mip_step,
                                  footprints *found);
 
-/* The fields of the layout of each lane's mip, or of the mip `mip_step` after it. */
-INLINE void load_layouts(const mip_layout *layouts, const vint *lod, bool per_quad, int mip_step, vfloat fields[4]) {
-    if (!per_quad) {
-        const vuint offsets = (vuint)(*lod >> FRACTION_BITS) * (uint32_t)sizeof *layouts;
-        v_load_records(layouts + mip_step, (const uint32_t *)&offsets, fields);
-        return;
-    }
-    const void *mips[QUADS];
+INLINE scrim_address address_mode(const sampling *job, int axis) {
+    return axis ? job->sampler->address_v : job->sampler->address_u;
+}
+
+INLINE void fold_taps(const sampling *job, const taps *at, folded_taps *folded) {
     UNROLLED
-    for (int quad = 0; quad < QUADS; quad++)
-        mips[quad] = &layouts[((const uint32_t *)lod)[4 * quad] >> FRACTION_BITS];
-    const vfloat layout = v_load_quads(mips, mip_step * sizeof *layouts);
-    fields[0] = V_QUAD_SPLAT(layout, 0);
-    fields[1] = V_QUAD_SPLAT(layout, 1);
-    fields[2] = V_QUAD_SPLAT(layout, 2);
-    fields[3] = V_QUAD_SPLAT(layout, 3);
+    for (int axis = 0; axis < 2; axis++) {
+        const scrim_address mode = address_mode(job, axis);
+        folded->coordinates[axis] = axis ? at->v : at->u;
+        if (mode == SCRIM_ADDRESS_MIRROR || mode == SCRIM_ADDRESS_MIRROR_ONCE ||
+            has_operand(job, IR_TEXTURE_OFFSET + axis))
+            KERNEL(cpu_fold_axis)(job, at, axis, folded);
+    }
+}
+
+/* How far the level of detail is known to be the same from lane to lane. */
+typedef enum lod_spread { LOD_ZERO, LOD_PER_QUAD, LOD_PER_LANE } lod_spread;
+
+INLINE lod_spread lod_spread_of(const taps *at) {
+    return !at->lod ? LOD_ZERO : at->lod_is_per_quad ? LOD_PER_QUAD : LOD_PER_LANE;
+}
+
+/* The fields of the layout of each lane's mip in vector n. */
+INLINE void load_layouts(const mip_layout *layouts, const vint *lods, size_t n, lod_spread spread, vfloat fields[4]) {
+    if (spread == LOD_ZERO) {
+        UNROLLED
+        for (int field = 0; field < 4; field++)
+            fields[field] = v_splat(((const float *)layouts)[field]);
+    } else if (spread == LOD_PER_QUAD) {
+        const void *mips[QUADS];
+        UNROLLED
+        for (int quad = 0; quad < QUADS; quad++)
+            mips[quad] = &layouts[((const uint8_t *)&lods[n])[quad * sizeof(qint) + FRACTION_BITS / 8]];
+        const vfloat layout = v_load_quads(mips, 0);
+        fields[0] = V_QUAD_SPLAT(layout, 0);
+        fields[1] = V_QUAD_SPLAT(layout, 1);
+        fields[2] = V_QUAD_SPLAT(layout, 2);
+        fields[3] = V_QUAD_SPLAT(layout, 3);
+    } else {
+        const vuint offsets = (vuint)(lods[n] >> FRACTION_BITS) * (uint32_t)sizeof *layouts;
+        v_load_records(layouts, (const uint32_t *)&offsets, fields);
+    }
+}
+
+/* NaN and infinities wrap to 0. */
+INLINE vfloat wrap_if(scrim_address mode, vfloat u) {
+    return mode == SCRIM_ADDRESS_WRAP ? v_max(u - v_floor(u), v_splat(0)) : u;
 }
 
 /* The low 23 bits are the distance from the centre of texel -1, in 256ths. Wrapped coordinates are in range already. */

@@ -7,8 +7,6 @@
 /* A filter's time, as the limit on loops counts it. */
 enum { WORK_OF_FAST_FILTER = 64, WORK_OF_GENERAL_FILTER = 1024 };
 
-static const vint TOP_MIP[STRIP_VECTORS];
-
 /* Room for what `taps` points to. */
 typedef struct tap_storage {
     vfloat u[STRIP_VECTORS], v[STRIP_VECTORS];
@@ -19,13 +17,13 @@ typedef struct tap_storage {
 
 /* ---- Coordinates ---- */
 
-INLINE void load_direction(const sampling *job, uint32_t n, vfloat direction[3]) {
+INLINE void load_direction(const sampling *job, size_t n, vfloat direction[3]) {
     UNROLLED
     for (int axis = 0; axis < 3; axis++)
         direction[axis] = float_operand(job, IR_TEXTURE_U + axis, n);
 }
 
-INLINE vint nearest_layer(const sampling *job, uint32_t n, uint32_t count) {
+INLINE vint nearest_layer(const sampling *job, size_t n, uint32_t count) {
     return v_round_to_int(v_clamp(float_operand(job, IR_TEXTURE_LAYER, n), 0, (float)(count - 1)));
 }
 
@@ -59,36 +57,55 @@ INLINE void place_taps(const sampling *job, taps *at, tap_storage *room) {
 
 /* ---- Level of detail ---- */
 
-/* Half the logarithm, to a ten-thousandth, and exact at powers of two. Zero gives -63.5; NaN counts as huge. */
-INLINE vfloat lod_of_square(vfloat square) {
-    static const float CURVE[] = {-0.0423830959f, 0.162795392f, -0.339970537f, 0.71950708f};
-    const vfloat rest = (vfloat)(((vint)square & 0x007fffff) | (vint)v_splat(1)) - 1;
-    const vfloat whole = v_fma(v_to_float((vint)square >> 23 & 255), v_splat(0.5f), v_splat(-63.5f));
-    return v_fma(v_polynomial(rest, CURVE, COUNT_OF(CURVE)), rest, whole);
+/* A level of detail is kept in 256ths of a mip from the start. */
+typedef struct lod_rules {
+    float bias, least, most; /* the last two within the view's mips */
+} lod_rules;
+
+INLINE float last_lod(const sampling *job) {
+    return job->sampler->mip_filter == SCRIM_FILTER_NONE
+               ? 0
+               : (float)((int32_t)job->view->desc.mip_count - 1) * FRACTION_ONE;
 }
 
-INLINE vfloat limit_lod(const scrim_sampler_desc *sampler, vfloat lod) {
-    return v_max(v_min(lod, v_splat(sampler->max_lod)), v_splat(sampler->min_lod));
+INLINE lod_rules lod_rules_of(const sampling *job) {
+    const scrim_sampler_desc *sampler = job->sampler;
+    const float last = last_lod(job), least = sampler->min_lod * FRACTION_ONE, most = sampler->max_lod * FRACTION_ONE;
+    return (lod_rules){sampler->lod_bias * FRACTION_ONE, CLAMP(least, 0, last), CLAMP(most, 0, last)};
 }
 
-INLINE vint lod_in_mips(const sampling *job, vfloat lod) {
-    if (job->sampler->mip_filter == SCRIM_FILTER_NONE)
-        return vi_splat(0);
-    lod = v_clamp(lod, 0, (float)(job->view->desc.mip_count - 1));
+/* Half the logarithm, to a thousandth of a mip, plus a bias. A float's bits are its logarithm but for a small curve in
+ * the mantissa. Zero gives -63.5 mips, and NaN counts as huge. */
+INLINE vfloat lod_of_square(vfloat square, vfloat bias) {
+    const vint bits = (vint)v_abs(square);
+    const vfloat rest = v_to_float(bits & 0x007fffff) * 0x1p-23f;
+    const vfloat line = v_fma(v_to_float(bits), v_splat(0x1p-16f), bias - 127 * 128);
+    return v_fma(v_fma(rest, v_splat(-19.98f), v_splat(54.09f)), v_fma(-rest, rest, rest), line);
+}
+
+INLINE vint lod_in_mips(const sampling *job, lod_rules rules, vfloat lod) {
+    lod = v_max(v_min(lod, v_splat(rules.most)), v_splat(rules.least));
     if (job->sampler->mip_filter == SCRIM_FILTER_POINT)
-        return v_to_int(lod + 0.5f) * FRACTION_ONE;
-    return v_round_to_int(lod * FRACTION_ONE);
+        return v_to_int(lod + FRACTION_ONE * 0.5f) & -FRACTION_ONE;
+    return v_round_to_int(lod);
 }
 
 /* The common case, with a quad to each lane: four vectors' corners are transposed into one. */
-INLINE void find_lod_by_quads(const sampling *job, const taps *at, vint *lods) {
-    const float size[2] = {(float)job->view->sizes[0].width, (float)job->view->sizes[0].height};
-    const vfloat bias = job->sampler->lod_bias + float_operand(job, IR_TEXTURE_LOD, 0);
-    for (uint32_t first = 0; at->vectors >> first; first += 4) {
+INLINE void find_lod_by_quads(const sampling *job, taps *at, vint *lods) {
+    const mip_layout *top = &job->view->layouts[0];
+    const float size[2] = {top->scaled_width, top->scaled_height};
+    const lod_rules rules = lod_rules_of(job);
+    const vfloat bias = v_fma(float_operand(job, IR_TEXTURE_LOD, 0), v_splat(FRACTION_ONE),
+                              v_splat(rules.bias - FRACTION_BITS * FRACTION_ONE));
+    const vfloat *const coordinates[2] = {at->u, at->v};
+    UNROLLED
+    for (int first = 0; first < STRIP_VECTORS; first += 4) {
+        if (!(at->vectors >> first))
+            break;
         vfloat across[2], down[2];
         UNROLLED
         for (int axis = 0; axis < 2; axis++) {
-            const vfloat *from = (axis ? at->v : at->u) + first;
+            const vfloat *from = coordinates[axis] + first;
             vfloat corners[4] = {from[0], from[1], from[2], from[3]};
             v_transpose(corners);
             across[axis] = (corners[1] - corners[0]) * size[axis];
@@ -96,16 +113,19 @@ INLINE void find_lod_by_quads(const sampling *job, const taps *at, vint *lods) {
         }
         const vfloat square =
             v_max(v_fma(across[0], across[0], across[1] * across[1]), v_fma(down[0], down[0], down[1] * down[1]));
-        const vfloat lod = (vfloat)lod_in_mips(job, limit_lod(job->sampler, lod_of_square(square) + bias));
+        const vfloat lod = (vfloat)lod_in_mips(job, rules, lod_of_square(square, bias));
         lods[first] = (vint)V_QUAD_SPLAT(lod, 0);
         lods[first + 1] = (vint)V_QUAD_SPLAT(lod, 1);
         lods[first + 2] = (vint)V_QUAD_SPLAT(lod, 2);
         lods[first + 3] = (vint)V_QUAD_SPLAT(lod, 3);
+        const vint wanted = (vi_splat((int32_t)at->vectors >> first) >> (v_lane_index() & 3) & 1) != 0;
+        at->lods_least = vi_min(at->lods_least, vi_select(wanted, (vint)lod, at->lods_least));
+        at->lods_ored |= (vint)lod & wanted;
     }
 }
 
 /* How far a step of one pixel across, then one down, moves along each axis, in texels of the top mip. */
-INLINE void find_gradients(const sampling *job, uint32_t n, vfloat gradients[2][3]) {
+INLINE void find_gradients(const sampling *job, size_t n, vfloat gradients[2][3]) {
     const mip_size *size = &job->view->sizes[0];
     vfloat direction[3];
     load_direction(job, n, direction);
@@ -140,36 +160,41 @@ INLINE bool is_anisotropic(const sampling *job) {
 
 INLINE vfloat squared_length(const vfloat a[3]) { return v_fma(a[0], a[0], v_fma(a[1], a[1], a[2] * a[2])); }
 
-/* Before any bias. An anisotropic footprint is covered by taps as wide as its short axis, but no narrower than a texel.
+/* An anisotropic footprint is covered by taps as wide as its short axis, but no narrower than a texel.
  */
-static vfloat lod_from_gradients(const sampling *job, uint32_t n, tap_storage *room) {
+static vfloat lod_from_gradients(const sampling *job, size_t n, vfloat bias, tap_storage *room) {
     vfloat gradients[2][3];
     find_gradients(job, n, gradients);
     const vfloat across = squared_length(gradients[0]), down = squared_length(gradients[1]),
                  square = v_max(across, down);
     if (!is_anisotropic(job))
-        return lod_of_square(square);
+        return lod_of_square(square, bias);
     const vfloat area = v_abs(gradients[0][0] * gradients[1][1] - gradients[0][1] * gradients[1][0]);
     const vfloat ratio = v_clamp(square / area, 1, (float)job->sampler->max_anisotropy);
     room->tap_count[n] = v_ceil(v_max(v_min(v_sqrt(square), ratio), v_splat(1)) - 1.0f / FRACTION_ONE);
     room->axis_u[n] = v_select(across > down, gradients[0][0], gradients[1][0]) / (float)job->view->sizes[0].width;
     room->axis_v[n] = v_select(across > down, gradients[0][1], gradients[1][1]) / (float)job->view->sizes[0].height;
-    return lod_of_square(square / (ratio * ratio));
+    return lod_of_square(square / (ratio * ratio), bias);
 }
 
-INLINE vfloat unlimited_lod(const sampling *job, uint32_t n, tap_storage *room) {
-    const vfloat given = job->sampler->lod_bias + float_operand(job, IR_TEXTURE_LOD, n);
-    return job->site->op == IR_SAMPLE_LEVEL ? given : given + lod_from_gradients(job, n, room);
+INLINE vfloat unlimited_lod(const sampling *job, lod_rules rules, size_t n, tap_storage *room) {
+    const vfloat given = v_fma(float_operand(job, IR_TEXTURE_LOD, n), v_splat(FRACTION_ONE), v_splat(rules.bias));
+    return job->site->op == IR_SAMPLE_LEVEL ? given : lod_from_gradients(job, n, given, room);
 }
 
-static void find_lod_by_lanes(const sampling *job, const taps *at, tap_storage *room) {
+static void find_lod_by_lanes(const sampling *job, taps *at, tap_storage *room) {
     const scrim_sampler_desc *sampler = job->sampler;
+    const lod_rules rules = lod_rules_of(job);
     FOR_EACH_VECTOR (n, at->vectors) {
-        vfloat lod = limit_lod(sampler, unlimited_lod(job, n, room));
+        const vfloat unlimited = unlimited_lod(job, rules, n, room), floor = float_operand(job, IR_TEXTURE_MIN_LOD, n);
+        vint lod = lod_in_mips(job, rules, unlimited);
         if (has_operand(job, IR_TEXTURE_MIN_LOD))
-            lod = v_max(float_operand(job, IR_TEXTURE_MIN_LOD, n), lod);
-        room->lod[n] = lod_in_mips(job, lod);
-        room->is_point[n] = sampler->min_filter == SCRIM_FILTER_POINT ? lod > 0 : lod <= 0;
+            lod = vi_max(lod, lod_in_mips(job, (lod_rules){.most = last_lod(job)}, floor * FRACTION_ONE));
+        room->lod[n] = lod;
+        at->lods_least = vi_min(at->lods_least, lod);
+        at->lods_ored |= lod;
+        const vint minifies = ((unlimited > 0) & -(sampler->max_lod > 0)) | -(sampler->min_lod > 0) | (floor > 0);
+        room->is_point[n] = sampler->min_filter == SCRIM_FILTER_POINT ? minifies : ~minifies;
     }
 }
 
@@ -184,6 +209,7 @@ INLINE void find_lod(const sampling *job, taps *at, tap_storage *room) {
         return;
     const bool is_flat = site->kind == SCRIM_RESOURCE_TEXTURE_2D;
     at->lod = room->lod;
+    at->lods_least = vi_splat(INT32_MAX);
     at->is_point = one_filter || !isotropic ? NULL : room->is_point;
     at->lod_is_per_quad = site->uniform >> IR_TEXTURE_LOD & 1 && site->uniform >> IR_TEXTURE_MIN_LOD & 1 &&
                           (site->op == IR_SAMPLE_LEVEL || (site->op == IR_SAMPLE && is_flat));
@@ -195,16 +221,16 @@ INLINE void find_lod(const sampling *job, taps *at, tap_storage *room) {
 }
 
 static void query_lod(const sampling *job, const taps *at, tap_storage *room) {
+    const lod_rules rules = lod_rules_of(job);
     FOR_EACH_VECTOR (n, at->vectors) {
-        const vfloat lod = unlimited_lod(job, n, room);
-        const vfloat clamped = v_to_float(lod_in_mips(job, limit_lod(job->sampler, lod))) / FRACTION_ONE;
-        store_results(at, n, (const vfloat[4]){clamped, lod});
+        const vfloat lod = unlimited_lod(job, rules, n, room), clamped = v_to_float(lod_in_mips(job, rules, lod));
+        store_results(at, n, (const vfloat[4]){clamped / FRACTION_ONE, lod / FRACTION_ONE});
     }
 }
 
 /* ---- Filters ---- */
 
-INLINE texture_filter *choose_filter(const sampling *job) {
+INLINE texture_filter *choose_filter(const sampling *job, const taps *at) {
     const scrim_sampler_desc *sampler = job->sampler;
     const bool is_linear = is_anisotropic(job) ||
                            (sampler->min_filter == SCRIM_FILTER_LINEAR && sampler->mag_filter == SCRIM_FILTER_LINEAR);
@@ -214,7 +240,7 @@ INLINE texture_filter *choose_filter(const sampling *job) {
     if (format_is_rgba8(job->view->format) && !has_operand(job, IR_TEXTURE_COMPARE) &&
         sampler->address_u != SCRIM_ADDRESS_BORDER && sampler->address_v != SCRIM_ADDRESS_BORDER)
         return KERNEL(cpu_filter_rgba8);
-    texture_filter *plane = KERNEL(cpu_plane_filter)(job);
+    texture_filter *plane = KERNEL(cpu_plane_filter)(job, at);
     return plane ? plane : KERNEL(cpu_filter_general);
 }
 
@@ -253,7 +279,7 @@ static void blend_in_next_mip(const sampling *job, const taps *at, texture_filte
 INLINE void filter_mips(const sampling *job, const taps *at, texture_filter *filter) {
     job->strip->work += filter == KERNEL(cpu_filter_general) ? WORK_OF_GENERAL_FILTER : WORK_OF_FAST_FILTER;
     filter(job, at);
-    if (filter != KERNEL(cpu_filter_rgba8) && at->lod != TOP_MIP && !format_is_integer(job->view->format))
+    if (filter != KERNEL(cpu_filter_rgba8) && at->lod && !format_is_integer(job->view->format))
         blend_in_next_mip(job, at, filter);
 }
 
@@ -290,9 +316,9 @@ INLINE void sample(const sampling *job, taps *at, tap_storage *room) {
     place_taps(job, at, room);
     find_lod(job, at, room);
     if (is_anisotropic(job))
-        filter_anisotropically(job, at, room, choose_filter(job));
+        filter_anisotropically(job, at, room, choose_filter(job, at));
     else
-        filter_mips(job, at, choose_filter(job));
+        filter_mips(job, at, choose_filter(job, at));
 }
 
 INLINE uint32_t active_vectors(const strip *s, const texture_site *site) {
@@ -309,7 +335,11 @@ void KERNEL(cpu_texture)(strip *s, const step *at) {
     const bool is_filtered = site->op != IR_FETCH && site->op != IR_QUERY_SIZE;
     const sampling job = {s, site, s->bindings.views[site->resource],
                           is_filtered ? s->bindings.samplers[site->sampler] : NULL};
-    taps where = {.vectors = active_vectors(s, site), .lod = TOP_MIP, .lod_is_per_quad = true};
+    taps where; /* set field by field, since the compiler would clear so large a thing with a slow instruction */
+    where.vectors = active_vectors(s, site);
+    where.layer = where.lod = where.is_point = NULL;
+    where.lod_is_per_quad = true;
+    where.lods_least = where.lods_ored = vi_splat(0);
     UNROLLED
     for (int channel = 0; channel < 4; channel++)
         where.results[channel] =
@@ -317,7 +347,7 @@ void KERNEL(cpu_texture)(strip *s, const step *at) {
     tap_storage room;
     if (!job.view) {
         FOR_EACH_VECTOR (n, where.vectors)
-            store_results(&where, n, (const vfloat[4]){0});
+            store_results(&where, n, (const vfloat[4]){v_splat(0), v_splat(0), v_splat(0), v_splat(0)});
     } else if (!is_filtered) {
         s->work += WORK_OF_FAST_FILTER;
         (site->op == IR_FETCH ? KERNEL(cpu_fetch) : KERNEL(cpu_query_size))(&job, &where);

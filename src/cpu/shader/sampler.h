@@ -28,15 +28,16 @@ typedef struct taps {
     uint32_t vectors;     /* bit n: vector n is wanted */
     const vfloat *u, *v;  /* on a cube, within the face */
     const vint *layer;    /* within range, and counting a cube's faces; NULL: 0 */
-    const vint *lod;      /* in 256ths of a mip, within range */
+    const vint *lod;      /* in 256ths of a mip, within range; NULL: 0 */
     const vint *is_point; /* for a sampler that magnifies and minifies differently */
     bool lod_is_per_quad;
-    vfloat *results[4]; /* NULL where unwanted */
+    vint lods_least, lods_ored; /* in some lane or other, the least of all and each bit of any */
+    vfloat *results[4];         /* NULL where unwanted */
 } taps;
 
 /* NOLINTNEXTLINE(bugprone-macro-parentheses): `n` is declared */
-#define FOR_EACH_VECTOR(n, vectors)                                                                   \
-    for (uint32_t left_##n = (vectors), n; left_##n && (n = (uint32_t)__builtin_ctz(left_##n), true); \
+#define FOR_EACH_VECTOR(n, vectors)                                                                 \
+    for (size_t left_##n = (vectors), n; left_##n && (n = (size_t)__builtin_ctzll(left_##n), true); \
          left_##n &= left_##n - 1)
 
 typedef void texture_filter(const sampling *job, const taps *at);
@@ -44,7 +45,7 @@ typedef void texture_filter(const sampling *job, const taps *at);
 /* Only this one blends mips itself. The others ignore the fraction of the level of detail. */
 texture_filter KERNEL(cpu_filter_rgba8);
 /* NULL for a format that has none. */
-texture_filter *KERNEL(cpu_plane_filter)(const sampling *job);
+texture_filter *KERNEL(cpu_plane_filter)(const sampling *job, const taps *at);
 texture_filter KERNEL(cpu_filter_general), KERNEL(cpu_gather);
 
 /* fetch.c */
@@ -65,23 +66,23 @@ INLINE bool has_operand(const sampling *job, ir_texture_operand operand) { retur
 INLINE bool has_offsets(const sampling *job) { return job->site->present >> IR_TEXTURE_OFFSET & 7; }
 
 /* Zero when it is absent. */
-INLINE vint int_operand(const sampling *job, ir_texture_operand operand, uint32_t n) {
+INLINE vint int_operand(const sampling *job, ir_texture_operand operand, size_t n) {
     const uint32_t at = job->site->operands[operand];
     return job->site->uniform >> operand & 1 ? vi_splat((int32_t)job->strip->scalars[at])
                                              : strip_register(job->strip, at)[n];
 }
-INLINE vfloat float_operand(const sampling *job, ir_texture_operand operand, uint32_t n) {
+INLINE vfloat float_operand(const sampling *job, ir_texture_operand operand, size_t n) {
     return (vfloat)int_operand(job, operand, n);
 }
 
 INLINE vint vi_clamp(vint a, vint low, vint high) { return vi_min(vi_max(a, low), high); }
 
 /* Direct3D's largest offsets, those of a gather, have six bits. */
-INLINE vint texel_offset(const sampling *job, int axis, uint32_t n) {
+INLINE vint texel_offset(const sampling *job, int axis, size_t n) {
     return (vint)((vuint)int_operand(job, IR_TEXTURE_OFFSET + axis, n) << 26) >> 26;
 }
 
-INLINE void store_results(const taps *at, uint32_t n, const vfloat rgba[4]) {
+INLINE void store_results(const taps *at, size_t n, const vfloat rgba[4]) {
     UNROLLED
     for (int channel = 0; channel < 4; channel++)
         if (at->results[channel])
@@ -99,9 +100,8 @@ INLINE vfloat border_channel(const sampling *job, int channel) {
     return format->type == CHANNEL_FLOAT ? value : v_clamp(value, format->type == CHANNEL_SNORM ? -1.0f : 0.0f, 1);
 }
 
-INLINE vfloat comparison_reference(const sampling *job, uint32_t n) {
-    const vfloat reference = float_operand(job, IR_TEXTURE_COMPARE, n);
-    return job->view->format->type == CHANNEL_FLOAT ? reference : v_saturate(reference);
+INLINE vfloat comparison_reference(const format_info *format, vfloat given) {
+    return format->type == CHANNEL_FLOAT ? given : v_saturate(given);
 }
 
 INLINE vint comparison_passes(scrim_comparison comparison, vfloat reference, vfloat texel) {

@@ -50,6 +50,12 @@ INLINE vint v_pack_bytes(vint r, vint g, vint b, vint a) {
                                                        _mm256_packs_epi32((__m256i)b, (__m256i)a)));
 }
 
+INLINE vint v_byte_and_negation(vint a) {
+    const __m128i lowest = _mm_setr_epi8(0, 0, 0, 0, 4, 4, 4, 4, 8, 8, 8, 8, 12, 12, 12, 12);
+    return (vint)_mm256_sign_epi8(_mm256_shuffle_epi8((__m256i)a, _mm256_broadcastsi128_si256(lowest)),
+                                  _mm256_set1_epi16(0x01ff));
+}
+
 INLINE vint v_dot_bytes(vint a, vint b) { return (vint)_mm256_maddubs_epi16((__m256i)a, (__m256i)b); }
 INLINE vint v_dot_shorts(vint a, vint b) { return (vint)_mm256_madd_epi16((__m256i)a, (__m256i)b); }
 

@@ -54,6 +54,12 @@ INLINE vint v_pack_bytes(vint r, vint g, vint b, vint a) {
                                                        _mm512_packs_epi32((__m512i)b, (__m512i)a)));
 }
 
+INLINE vint v_byte_and_negation(vint a) {
+    const __m128i lowest = _mm_setr_epi8(0, 0, 0, 0, 4, 4, 4, 4, 8, 8, 8, 8, 12, 12, 12, 12);
+    const __m512i bytes = _mm512_shuffle_epi8((__m512i)a, _mm512_broadcast_i32x4(lowest));
+    return (vint)_mm512_mask_sub_epi8(bytes, 0x5555555555555555, _mm512_setzero_si512(), bytes);
+}
+
 INLINE vint v_dot_bytes(vint a, vint b) { return (vint)_mm512_maddubs_epi16((__m512i)a, (__m512i)b); }
 INLINE vint v_dot_shorts(vint a, vint b) { return (vint)_mm512_madd_epi16((__m512i)a, (__m512i)b); }
 

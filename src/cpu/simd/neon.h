@@ -9,7 +9,8 @@ INLINE uint32_t v_bits(vint mask) { return (uint32_t)vaddvq_s32((mask >> 31) & (
 INLINE vint v_from_bits(uint32_t bits) { return (vint)vtstq_s32(vi_splat((int32_t)bits), (vint){1, 2, 4, 8}); }
 
 INLINE vfloat v_fma(vfloat a, vfloat b, vfloat c) { return vfmaq_f32(c, a, b); }
-/* NEON's own minimum and maximum differ from x86's on NaN and on signed zeros, so they serve only to flush denormals. */
+/* NEON's own minimum and maximum differ from x86's on NaN and on signed zeros, so they serve only to flush denormals.
+ */
 INLINE vfloat neon_flush(vfloat a) { return vmaxq_f32(a, a); }
 INLINE vfloat v_min(vfloat a, vfloat b) { return neon_flush(vbslq_f32(vcltq_f32(a, b), a, b)); }
 INLINE vfloat v_max(vfloat a, vfloat b) { return neon_flush(vbslq_f32(vcgtq_f32(a, b), a, b)); }

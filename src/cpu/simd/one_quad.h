@@ -29,6 +29,11 @@ INLINE void v_halves_to_floats(vint a, vfloat both[2]) {
     both[1] = v_half_to_float((vint)((vuint)a >> 16));
 }
 
+INLINE vint v_byte_and_negation(vint a) {
+    const vuint pair = (vuint)((0 - (vuint)a) & 255) | (vuint)(a & 255) << 8;
+    return (vint)(pair | pair << 16);
+}
+
 INLINE vint v_dot_bytes(vint a, vint b) {
     typedef uint16_t unsigned_pairs __attribute__((vector_size(16)));
     typedef int16_t signed_pairs __attribute__((vector_size(16)));

@@ -25,6 +25,7 @@
  *   v_halves_to_floats(a, both)     the low and the high 16 bits
  *   v_rsqrt_of_special(a)           1 / sqrt(a), to be used only where a is zero, denormal, negative, infinite or NaN
  *   v_transpose_bytes(a)            each quad's 4x4 bytes
+ *   v_byte_and_negation(a)          from each lane's low byte f, the bytes (-f, f, -f, f)
  *   v_dot_bytes(a, b)               in each 16 bits, a0 b0 + a1 b1 of unsigned a and signed b; the sum must fit
  *   v_dot_shorts(a, b)              in each lane, a0 b0 + a1 b1 of signed 16-bit halves
  */

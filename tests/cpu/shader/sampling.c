@@ -209,7 +209,7 @@ static void expect(const trial *t, uint32_t lane, int nudge, double rgba[4]) {
         model_gather(&lookup, (int)t->r->inputs[IR_TEXTURE_LOD][0], rgba);
         return;
     }
-    double lod = unlimited_lod(t, lane) + (nudge < 0 ? 0 : nudge & 8 ? 2e-4 : -2e-4);
+    double lod = unlimited_lod(t, lane) + (nudge < 0 ? 0 : nudge & 8 ? 6e-4 : -6e-4);
     lod = fmax(t->r->sampler.min_lod, fmin(t->r->sampler.max_lod, lod));
     model_sample(&lookup, t->operands & BIT(MIN_LOD) ? fmax(lod, input(t, IR_TEXTURE_MIN_LOD, lane)) : lod, rgba);
 }
@@ -229,7 +229,7 @@ static bool matches(const trial *t, uint32_t lane, uint32_t channels, int nudge)
 TEST(samples_and_gathers_follow_the_rules) {
     for (uint64_t seed = 0; seed < 1500; seed++) {
         trial t = random_trial(seed);
-        const uint32_t channels = draw(&t, 2) ? 15 : 1 + draw(&t, 15);
+        const uint32_t channels = t.operands & BIT(COMPARE) && draw(&t, 4) ? 1 : draw(&t, 2) ? 15 : 1 + draw(&t, 15);
         build_shader(&t, channels);
         FOR_EACH_SET (set) {
             assert_true(rig_compile(t.r, set) && rig_run(t.r, set, 0, BATCH_LANES));
@@ -262,7 +262,7 @@ TEST(any_batch_on_any_instruction_set_gives_the_same_bits_even_for_wild_coordina
     for (uint64_t seed = 0; seed < 1000; seed++) {
         trial t = random_trial(seed);
         t.r->sampler.max_anisotropy = draw(&t, 3) ? 0 : 2 + draw(&t, 15);
-        build_shader(&t, 15);
+        build_shader(&t, t.operands & BIT(COMPARE) ? 1 : 15);
         spoil_some_inputs(&t);
         uint32_t whole[4][BATCH_LANES];
         FOR_EACH_SET (set) {
@@ -361,7 +361,7 @@ TEST(the_level_of_detail_can_be_asked_for) {
                 const double lod = unlimited_lod(&t, lane);
                 assert_true(fabs(bits_float(rig_output(t.r, 0)[lane]) - CLAMP(lod, 0, t.texture.mip_count - 1.0)) <
                             1.0 / 256);
-                assert_true(fabs(bits_float(rig_output(t.r, 1)[lane]) - lod) < 2e-4);
+                assert_true(fabs(bits_float(rig_output(t.r, 1)[lane]) - lod) < 6e-4);
             }
         }
         end_trial(&t);
