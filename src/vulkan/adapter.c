@@ -215,6 +215,7 @@ static void read_limits(backend_device *device) {
     target->output_components[SCRIM_STAGE_VERTEX] = limits->maxVertexOutputComponents;
     target->output_components[SCRIM_STAGE_GEOMETRY] = limits->maxGeometryOutputComponents;
     target->output_components[SCRIM_STAGE_PIXEL] = 4 * limits->maxFragmentOutputAttachments;
+    target->geometry_scalars = limits->maxGeometryTotalOutputComponents;
     target->driver_loop_limit = v12.driverID == VK_DRIVER_ID_MESA_LLVMPIPE ? LLVMPIPE_LOOP_LIMIT : 0;
     target->preserves_nan = v12.shaderSignedZeroInfNanPreserveFloat32;
     target->flushes_denormals = v12.shaderDenormFlushToZeroFloat32;

@@ -1,4 +1,5 @@
 /* Moves texels: uploads, read-backs, copies, resolves and mips. */
+#include "base/pixels.h"
 #include "vulkan/device.h"
 
 /* Vulkan moves depth and stencil apart: a word of depth for each texel, and then a byte of stencil for each. */
@@ -169,21 +170,61 @@ static VkOffset3D far_corner(image_region region) {
     return (VkOffset3D){(int32_t)region.extent.width, (int32_t)region.extent.height, (int32_t)region.extent.depth};
 }
 
+static bool blit_mip(backend_device *device, backend_texture *texture, uint32_t mip, scrim_error *error) {
+    if (!record_between(device, texture, texture, error))
+        return false;
+    const image_region larger = whole_mip(texture, mip - 1), smaller = whole_mip(texture, mip);
+    const VkImageBlit blit = {larger.layers, {{0}, far_corner(larger)}, smaller.layers, {{0}, far_corner(smaller)}};
+    device->vk.CmdBlitImage(device->commands, texture->handle, VK_IMAGE_LAYOUT_GENERAL, texture->handle,
+                            VK_IMAGE_LAYOUT_GENERAL, 1, &blit, VK_FILTER_LINEAR);
+    return true;
+}
+
+/* Makes mip `first` and those after it, for one layer or a whole volume. `texels` has room for two of the mip above. */
+static bool filter_on_host(backend_device *device, backend_texture *texture, uint32_t first, uint32_t layer,
+                           uint8_t *texels[2], scrim_error *error) {
+    const format_info *format = format_describe(texture->desc.format);
+    for (uint32_t mip = first - 1; mip < texture->desc.mips; mip++) {
+        const VkExtent3D extent = whole_mip(texture, mip).extent;
+        for (uint32_t slice = 0; slice < extent.depth; slice++) {
+            const backend_image image = {texture, mip, layer + slice};
+            uint8_t *pixels = texels[mip % 2] + slice * count_texels(image) * format->bytes;
+            backend_readback *readback = mip < first ? vulkan_begin_read(device, image, error) : NULL;
+            if (mip < first ? !readback || !vulkan_end_read(device, readback, pixels, error)
+                            : !vulkan_write_image(device, image, pixels, error))
+                return false;
+        }
+        pixels_downsample(format, texels[(mip + 1) % 2], texels[mip % 2], extent.width, extent.height, extent.depth);
+    }
+    return true;
+}
+
+static bool finish_mips_on_host(backend_device *device, backend_texture *texture, uint32_t first, scrim_error *error) {
+    const image_region above = whole_mip(texture, first - 1);
+    const size_t size =
+        scrim_format_image_size(texture->desc.format, above.extent.width, above.extent.height) * above.extent.depth;
+    uint8_t *texels = malloc(2 * size);
+    bool made = texels || FAIL_MEMORY(error);
+    for (uint32_t layer = 0; made && layer < above.layers.layerCount; layer++)
+        made = filter_on_host(device, texture, first, layer, (uint8_t *[]){texels, texels + size}, error);
+    free(texels);
+    return made;
+}
+
+static bool halves_evenly(uint32_t extent) { return extent == 1 || extent % 2 == 0; }
+
+/* A blit is a box filter only where it halves the size, so from the first odd mip on the host does the work. */
 bool vulkan_generate_mips(backend_device *device, backend_texture *texture, scrim_error *error) {
     const VkFormatFeatureFlags needed = VK_FORMAT_FEATURE_BLIT_SRC_BIT | VK_FORMAT_FEATURE_BLIT_DST_BIT |
                                         VK_FORMAT_FEATURE_SAMPLED_IMAGE_FILTER_LINEAR_BIT;
-    if ((vulkan_format_properties(device, texture->desc.format).optimalTilingFeatures & needed) != needed)
-        return FAIL(error, SCRIM_ERROR_UNSUPPORTED, "this GPU cannot make mips in %s",
-                    format_describe(texture->desc.format)->name);
-    if (!vulkan_preserve(device, NULL, texture, error))
-        return false;
+    const bool can_blit =
+        (vulkan_format_properties(device, texture->desc.format).optimalTilingFeatures & needed) == needed;
     for (uint32_t mip = 1; mip < texture->desc.mips; mip++) {
-        if (!record_between(device, texture, texture, error))
+        const VkExtent3D above = whole_mip(texture, mip - 1).extent;
+        if (!can_blit || !halves_evenly(above.width) || !halves_evenly(above.height) || !halves_evenly(above.depth))
+            return finish_mips_on_host(device, texture, mip, error);
+        if (!blit_mip(device, texture, mip, error))
             return false;
-        const image_region larger = whole_mip(texture, mip - 1), smaller = whole_mip(texture, mip);
-        const VkImageBlit blit = {larger.layers, {{0}, far_corner(larger)}, smaller.layers, {{0}, far_corner(smaller)}};
-        device->vk.CmdBlitImage(device->commands, texture->handle, VK_IMAGE_LAYOUT_GENERAL, texture->handle,
-                                VK_IMAGE_LAYOUT_GENERAL, 1, &blit, VK_FILTER_LINEAR);
     }
     return true;
 }

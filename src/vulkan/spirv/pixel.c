@@ -69,7 +69,6 @@ static spirv_id sample_mask(spirv_module *module, SpvStorageClass storage) {
 
 static spirv_value read_system_value(spirv_stage *stage, ir_system_value which) {
     spirv_module *module = stage->module;
-    const spirv_value zero = {spirv_uint(module, 0), module->uint_type};
     switch (which) {
     case IR_SV_POSITION_X:
     case IR_SV_POSITION_Y:
@@ -85,14 +84,7 @@ static spirv_value read_system_value(spirv_stage *stage, ir_system_value which) 
     case IR_SV_COVERAGE:
         return (spirv_value){spirv_load_uint(module, sample_mask(module, SpvStorageClassInput)), module->uint_type};
     case IR_SV_PRIMITIVE_ID: return read_integer(stage, which, SpvBuiltInPrimitiveId, SpvCapabilityGeometry);
-    case IR_SV_SAMPLE_INDEX: return read_integer(stage, which, SpvBuiltInSampleId, SpvCapabilitySampleRateShading);
-    case IR_SV_LAYER:
-        return stage->program->writes_layer ? read_integer(stage, which, SpvBuiltInLayer, SpvCapabilityGeometry) : zero;
-    case IR_SV_VIEWPORT:
-        return stage->program->writes_viewport
-                   ? read_integer(stage, which, SpvBuiltInViewportIndex, SpvCapabilityMultiViewport)
-                   : zero;
-    default: return zero;
+    default: return read_integer(stage, which, SpvBuiltInSampleId, SpvCapabilitySampleRateShading);
     }
 }
 
@@ -234,6 +226,14 @@ static spirv_id pixel_coordinate(spirv_stage *stage, ir_system_value axis) {
                     WORDS(read_system_value(stage, axis).id));
 }
 
+static spirv_id read_layer(spirv_stage *stage) {
+    spirv_module *module = stage->module;
+    const spirv_id layer = spirv_builtin(module, SpvStorageClassInput, SpvBuiltInLayer, module->uint_type);
+    spirv_capability(module, SpvCapabilityGeometry);
+    spirv_decorate(module, layer, WORDS(SpvDecorationFlat));
+    return spirv_load_uint(module, layer);
+}
+
 /* Sorted draws write neither depth nor stencil, so both can be tested early. A depth that the shader writes is tested
  * when the lists are blended. */
 static void write_fragment(spirv_stage *stage) {
@@ -247,7 +247,7 @@ static void write_fragment(spirv_stage *stage) {
     list_fragment fragment;
     fragment.x = pixel_coordinate(stage, IR_SV_POSITION_X);
     fragment.y = pixel_coordinate(stage, IR_SV_POSITION_Y);
-    fragment.layer = read_system_value(stage, IR_SV_LAYER).id;
+    fragment.layer = stage->program->writes_layer ? read_layer(stage) : spirv_uint(module, 0);
     fragment.coverage = final_coverage(stage);
     sample_depths(stage, fragment.depths);
     for (uint32_t i = 0; i < COUNT_OF(fragment.colors); i++)

@@ -31,6 +31,7 @@ enum { MAX_UNIFORM_WORDS = 16384 };
 typedef struct spirv_target {
     uint32_t push_words, uniform_words;
     uint32_t input_components[SCRIM_STAGE_COUNT], output_components[SCRIM_STAGE_COUNT];
+    uint32_t geometry_scalars;  /* that one run may emit */
     uint32_t driver_loop_limit; /* the driver silently leaves loops after this many rounds; 0: never */
     bool preserves_nan, flushes_denormals, clamps_lod, interlocks;
 } spirv_target;

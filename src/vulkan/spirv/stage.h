@@ -10,7 +10,6 @@
 typedef struct vertex_output {
     spirv_value variable;
     uint32_t slot, stream;
-    bool captured;
 } vertex_output;
 
 typedef struct spirv_stage {

@@ -55,18 +55,16 @@ static spirv_id read_system_value(spirv_stage *stage, ir_system_value which) {
 
 /* ---- Outputs ---- */
 
-static vertex_output *declare_output(spirv_stage *stage, uint32_t slot, uint32_t stream, spirv_id type,
-                                     uint32_t place) {
+static spirv_id declare_output(spirv_stage *stage, uint32_t slot, uint32_t stream, spirv_id type, uint32_t place) {
     const spirv_id variable = spirv_stage_variable(stage, SpvStorageClassOutput, type, place);
     if (stream) {
         spirv_capability(stage->module, SpvCapabilityGeometryStreams);
         spirv_decorate(stage->module, variable, WORDS(SpvDecorationStream, stream));
     }
     ARENA_PUSH(stage->module->memory, stage->outputs, (vertex_output){{variable, type}, slot, stream});
-    return &stage->outputs.items[stage->outputs.count - 1];
+    return variable;
 }
 
-/* Captures each word from the pixel shader's input if it is one, or else from a variable of its own. */
 static void declare_stream(spirv_stage *stage, uint32_t stream) {
     const linked_program *program = stage->program;
     spirv_module *module = stage->module;
@@ -76,18 +74,10 @@ static void declare_stream(spirv_stage *stage, uint32_t stream) {
         const program_stream_buffer *buffer = &program->stream_buffers[word->buffer];
         if (vulkan_stream(stage, buffer->stream) != stream)
             continue;
-        vertex_output *output = NULL;
-        for (size_t j = 0; j < stage->outputs.count; j++) {
-            vertex_output *candidate = &stage->outputs.items[j];
-            if (candidate->slot == word->slot && candidate->stream == stream && !candidate->captured)
-                output = candidate;
-        }
-        if (!output)
-            output = declare_output(stage, word->slot, stream, module->uint_type, place++);
-        output->captured = true;
-        spirv_decorate(module, output->variable.id, WORDS(SpvDecorationXfbBuffer, word->buffer));
-        spirv_decorate(module, output->variable.id, WORDS(SpvDecorationXfbStride, buffer->stride));
-        spirv_decorate(module, output->variable.id, WORDS(SpvDecorationOffset, word->offset));
+        const spirv_id output = declare_output(stage, word->slot, stream, module->uint_type, place++);
+        spirv_decorate(module, output, WORDS(SpvDecorationXfbBuffer, word->buffer));
+        spirv_decorate(module, output, WORDS(SpvDecorationXfbStride, buffer->stride));
+        spirv_decorate(module, output, WORDS(SpvDecorationOffset, word->offset));
     }
 }
 
@@ -261,6 +251,10 @@ void spirv_write_vertex_stage(spirv_stage *stage) {
     if (is_geometry(stage))
         declare_geometry(stage);
     declare_outputs(stage);
+    const size_t scalars = stage->outputs.count + (stage->program->rasterizes ? 4 : 0);
+    if (is_geometry(stage) &&
+        scalars * stage->program->geometry.max_vertices > stage->function.target->geometry_scalars)
+        stage->function.unsupported = "so many vertices of this size, with stream output counted apart";
     stage->function.hook = hook;
     const spirv_id shader = spirv_translate(&stage->function);
 
