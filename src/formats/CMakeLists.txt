@@ -4,8 +4,8 @@ target_sources(scrim_io PRIVATE
     number.c
     assimp/import.c assimp/material.c assimp/scene.c
     files/files.c files/find.c files/folders.c files/output.c
-    image/alpha.c image/bmp.c image/dds.c image/image.c image/jpeg.c image/masks.c image/png_read.c image/png_write.c
-    image/texture.c image/tga.c
+    image/alpha.c image/bmp.c image/dds.c image/deflate.c image/image.c image/jpeg.c image/masks.c
+    image/png_plain.c image/png_read.c image/png_write.c image/texture.c image/tga.c
     model/animation.c model/assemble.c model/device.c model/load.c model/materials.c model/polygon.c
     model/skin.c model/textures.c
     model/transform.c model/vertices.c

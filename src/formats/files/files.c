@@ -7,6 +7,7 @@
 #include <unistd.h>
 
 #include "base/text.h"
+#include "formats/pages.h"
 
 const char *files_real_path(scrim_files *files, const char *path) {
     char real[PATH_MAX];
@@ -173,6 +174,7 @@ static bool read_descriptor(int descriptor, size_t size, scrim_file *file, scrim
     file->data = malloc(size + 1);
     if (!file->data)
         return FAIL_MEMORY(error);
+    pages_will_be_filled(file->data, size);
     while (file->size < size) {
         const ssize_t count = TEMP_FAILURE_RETRY(read(descriptor, file->data + file->size, size - file->size));
         if (count < 0)

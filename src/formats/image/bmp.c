@@ -134,6 +134,9 @@ bool image_decode_bmp(const uint8_t *data, size_t size, scrim_image *image, scri
     if (b.compression == BI_RLE8 || b.compression == BI_RLE4)
         return image_allocate_rgba(image, b.width, b.height, error) && decode_runs(&b, image, error);
     const size_t row_size = divide_up((size_t)b.width * b.bits, 8), pitch = round_up(row_size, 4);
+    /* Some writers misstate the offset in a file that is whole by its own account. */
+    if (b.bits > 8 && load_u32(data + 2) == size && (size_t)(b.end - b.pixels) < pitch * (b.height - 1) + row_size)
+        b.pixels = data + FILE_HEADER + load_u32(data + FILE_HEADER);
     if ((size_t)(b.end - b.pixels) < pitch * (b.height - 1) + row_size)
         return FAIL_CUT_SHORT(error, "BMP");
     if (!image_allocate_rgba(image, b.width, b.height, error))

@@ -5,6 +5,7 @@
 
 #include "base/format.h"
 #include "base/text.h"
+#include "formats/pages.h"
 
 static size_t slice_size(const scrim_image *image, uint32_t mip) {
     return scrim_format_image_size(image->format, mip_extent(image->width, mip), mip_extent(image->height, mip));
@@ -32,20 +33,26 @@ bool image_check_extent(uint32_t width, uint32_t height, scrim_error *error) {
     return true;
 }
 
-bool image_allocate(scrim_image *image, scrim_error *error) {
+bool image_allocate_with_room(scrim_image *image, size_t extra_bytes, scrim_error *error) {
     if (!image_check_extent(image->width, image->height, error))
         return false;
     image->size = size_of_mips(image, image->mips) * image->layers;
     if (image->size > SCRIM_MAX_FILE_SIZE)
         return FAIL(error, SCRIM_ERROR_LIMIT, "the image takes %zu MiB, past the limit of %d MiB", image->size >> 20,
                     SCRIM_MAX_FILE_SIZE >> 20);
-    image->data = calloc(1, MAX(image->size, 1));
+    image->data = calloc(1, MAX(image->size + extra_bytes, 1));
+    pages_will_be_filled(image->data, image->size);
     return image->data || FAIL_MEMORY(error);
 }
 
+bool image_allocate(scrim_image *image, scrim_error *error) { return image_allocate_with_room(image, 0, error); }
+
+scrim_image image_describe_rgba(uint32_t width, uint32_t height) {
+    return (scrim_image){SCRIM_TEXTURE_2D, SCRIM_FORMAT_RGBA8_UNORM, width, height, .depth = 1, .layers = 1, .mips = 1};
+}
+
 bool image_allocate_rgba(scrim_image *image, uint32_t width, uint32_t height, scrim_error *error) {
-    *image = (scrim_image){
-        .format = SCRIM_FORMAT_RGBA8_UNORM, .width = width, .height = height, .depth = 1, .layers = 1, .mips = 1};
+    *image = image_describe_rgba(width, height);
     return image_allocate(image, error);
 }
 

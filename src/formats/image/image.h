@@ -14,6 +14,8 @@ static inline uint32_t image_full_mips(const scrim_image *image) {
 
 /* Checks the description against the limits and gives it zeroed storage. */
 bool image_allocate(scrim_image *image, scrim_error *error);
+bool image_allocate_with_room(scrim_image *image, size_t extra_bytes, scrim_error *error);
+scrim_image image_describe_rgba(uint32_t width, uint32_t height);
 bool image_allocate_rgba(scrim_image *image, uint32_t width, uint32_t height, scrim_error *error);
 bool image_check_extent(uint32_t width, uint32_t height, scrim_error *error);
 /* Fills `to` with new storage that holds the first `mips` levels of `from` in another format. */

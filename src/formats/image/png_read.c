@@ -2,7 +2,7 @@
 #include <png.h>
 #include <stdlib.h>
 
-#include "formats/image/image.h"
+#include "formats/image/png.h"
 
 typedef struct decoder {
     png_structp png;
@@ -67,6 +67,8 @@ static bool decode(decoder *d, scrim_image *image) {
 }
 
 bool image_decode_png(const uint8_t *data, size_t size, scrim_image *image, scrim_error *error) {
+    if (image_decode_plain_png(data, size, image))
+        return true;
     decoder d = {.at = data, .end = data + size, .error = error};
     d.png = png_create_read_struct_2(PNG_LIBPNG_VER_STRING, &d, on_error, on_warning, &d, on_allocate, NULL);
     d.info = png_create_info_struct(d.png);

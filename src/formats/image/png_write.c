@@ -1,49 +1,59 @@
-/* PNG output, built for speed: one filter for every row, computed on vectors, then libdeflate's fastest level. */
+/* PNG output, built for speed. A strip of rows that fits in the cache is filtered on vectors, always by Paeth's
+ * predictor, and becomes one deflate block. */
 #include <libdeflate.h>
 #include <stdlib.h>
 
-#include "formats/image/image.h"
+#include "formats/image/deflate.h"
+#include "formats/image/png.h"
 
-enum { COLOR_RGB = 2, COLOR_RGBA = 6, FILTER_UP = 2, CHUNK_FRAME = 12, HEADER_SIZE = 13, SLACK = 16, LEVEL = 1 };
+enum { ZLIB_FRAME = 6, STRIP_SIZE = 128 << 10 };
 
-typedef uint8_t byte_vector __attribute__((vector_size(16)));
+typedef uint64_t word_vector __attribute__((vector_size(16)));
 
-static const char signature[8] = {'\x89', 'P', 'N', 'G', '\r', '\n', '\x1a', '\n'};
+static const char signature[SIGNATURE_SIZE] = {'\x89', 'P', 'N', 'G', '\r', '\n', '\x1a', '\n'};
 
-static byte_vector load_texels(const uint8_t *from, size_t size) {
-    byte_vector texels = {0};
-    if (size >= sizeof texels)
-        memcpy(&texels, from, sizeof texels);
-    else
-        memcpy(&texels, from, size);
-    return texels;
+static byte_vector load(const uint8_t *from) {
+    byte_vector bytes;
+    memcpy(&bytes, from, sizeof bytes);
+    return bytes;
 }
 
-/* May write SLACK bytes past the row. */
+/* Both rows have a zero texel before them and a vector of room after. Writes up to a vector past the row's end. */
 static void filter_row(uint8_t *to, const uint8_t *row, const uint8_t *above, size_t size, size_t channels) {
-    for (size_t i = 0; i < size; i += sizeof(byte_vector), to += 4 * channels) {
-        const byte_vector change =
-            load_texels(row + i, size - i) - (above ? load_texels(above + i, size - i) : (byte_vector){0});
-        if (channels == 4) {
-            memcpy(to, &change, sizeof change);
-            continue;
-        }
-        uint64_t pairs[2];
-        memcpy(pairs, &change, sizeof pairs);
-        for (size_t half = 0; half < 2; half++) {
-            const uint64_t colors = (pairs[half] & 0xffffff) | (pairs[half] >> 32 << 24);
-            memcpy(to + 6 * half, &colors, sizeof colors);
-        }
+    for (size_t i = 0; i < size; i += sizeof(byte_vector), to += sizeof(byte_vector) / TEXEL * channels) {
+        const byte_vector left = load(row + i - TEXEL), up = load(above + i), corner = load(above + i - TEXEL);
+        const word_vector change = (word_vector)(load(row + i) - paeth_predict(left, up, corner));
+        const word_vector packed = channels == TEXEL ? change : (change & 0xffffff) | (change >> 32 << 24);
+        const uint64_t first = packed[0], second = packed[1];
+        memcpy(to, &first, sizeof first);
+        memcpy(to + 2 * channels, &second, sizeof second);
     }
 }
 
-static void filter(uint8_t *to, const scrim_pixels *pixels, size_t channels) {
-    const size_t size = (size_t)pixels->width * 4, pitch = pixels->row_pitch ? pixels->row_pitch : size;
-    for (size_t y = 0; y < pixels->height; y++, to += 1 + channels * pixels->width) {
-        const uint8_t *row = (const uint8_t *)pixels->data + y * pitch;
-        to[0] = FILTER_UP;
-        filter_row(to + 1, row, y ? row - pitch : NULL, size, channels);
+typedef struct strip_layout {
+    size_t channels, row_size, filtered_row_size, padded_row_size, rows;
+} strip_layout;
+
+/* `scratch` is zeroed, and holds two padded rows, then a strip. Returns the checksum. */
+static uint32_t compress_rows(bit_writer *out, const scrim_pixels *pixels, const strip_layout *s, uint8_t *scratch) {
+    uint8_t *strip = scratch + 2 * s->padded_row_size;
+    uint32_t checksum = 1;
+    for (size_t y = 0, used = 0; y < pixels->height; y++) {
+        uint8_t *row = scratch + y % 2 * s->padded_row_size + TEXEL, *above = scratch + (y + 1) % 2 * s->padded_row_size + TEXEL;
+        memcpy(row, (const uint8_t *)pixels->data + y * MAX(pixels->row_pitch, s->row_size), s->row_size);
+        strip[used] = FILTER_PAETH;
+        if (memcmp(row, above, s->row_size) != 0)
+            filter_row(strip + used + 1, row, above, s->row_size, s->channels);
+        else
+            memset(strip + used + 1, 0, s->filtered_row_size);
+        used += s->filtered_row_size;
+        if ((y + 1) % s->rows == 0 || y + 1 == pixels->height) {
+            checksum = libdeflate_adler32(checksum, strip, used);
+            deflate_block(out, strip, used, y + 1 == pixels->height);
+            used = 0;
+        }
     }
+    return checksum;
 }
 
 static void store_big_endian(uint8_t *at, size_t value) { store_u32(at, __builtin_bswap32((uint32_t)value)); }
@@ -71,21 +81,26 @@ void *scrim_png_encode(const scrim_pixels *pixels, size_t *size, scrim_error *er
                NULL;
     if (!image_check_extent(pixels->width, pixels->height, error))
         return NULL;
-    const size_t channels = pixels->opaque ? 3 : 4, filtered_size = (1 + channels * pixels->width) * pixels->height;
-    struct libdeflate_compressor *compressor = libdeflate_alloc_compressor(LEVEL);
-    const size_t bound = libdeflate_zlib_compress_bound(compressor, filtered_size);
-    uint8_t *filtered = malloc(filtered_size + SLACK);
-    uint8_t *file = compressor && filtered ? malloc(sizeof signature + HEADER_SIZE + 3 * CHUNK_FRAME + bound) : NULL;
+    strip_layout s = {.channels = pixels->opaque ? 3 : 4, .row_size = (size_t)pixels->width * TEXEL};
+    s.filtered_row_size = 1 + s.channels * pixels->width;
+    s.padded_row_size = TEXEL + s.row_size + sizeof(byte_vector);
+    s.rows = MIN(STRIP_SIZE / s.filtered_row_size, pixels->height);
+    const size_t strip_size = s.rows * s.filtered_row_size;
+    const size_t bound = ZLIB_FRAME + divide_up(pixels->height, s.rows) * deflate_block_bound(strip_size);
+    uint8_t *scratch = calloc(1, 2 * s.padded_row_size + strip_size + sizeof(byte_vector));
+    uint8_t *file = scratch ? malloc(sizeof signature + HEADER_SIZE + 3 * CHUNK_FRAME + bound) : NULL;
     if (file) {
-        filter(filtered, pixels, channels);
-        uint8_t *at = write_header(file, pixels);
-        at = close_chunk(at, "IDAT", libdeflate_zlib_compress(compressor, filtered, filtered_size, at + 8, bound));
-        *size = (size_t)(close_chunk(at, "IEND", 0) - file);
+        uint8_t *chunk = write_header(file, pixels);
+        bit_writer out = {.at = chunk + 10};
+        chunk[8] = 0x78, chunk[9] = 0x01; /* zlib's header */
+        const uint32_t checksum = compress_rows(&out, pixels, &s, scratch);
+        store_big_endian(out.at, checksum);
+        chunk = close_chunk(chunk, "IDAT", (size_t)(out.at + 4 - (chunk + 8)));
+        *size = (size_t)(close_chunk(chunk, "IEND", 0) - file);
     } else {
         (void)FAIL_MEMORY(error);
     }
-    free(filtered);
-    libdeflate_free_compressor(compressor);
+    free(scratch);
     return file;
 }
 

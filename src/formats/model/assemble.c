@@ -11,7 +11,7 @@ typedef struct totals {
 typedef struct filling {
     scrim_color *colors;
     scrim_vec2 *texcoords[SCRIM_MAX_TEXCOORD_SETS];
-    uint32_t *indices;
+    uint32_t *indices, *position_ids;
     scrim_model_material *materials;
     uint32_t vertex_count, index_count, subset_count;
 } filling;
@@ -86,6 +86,7 @@ static filling allocate(model_state *state, const totals *sum) {
     filling fill = {
         .colors = sum->colors ? ARENA_ARRAY(memory, scrim_color, sum->vertices) : NULL,
         .indices = ARENA_ARRAY(memory, uint32_t, sum->indices),
+        .position_ids = state->source.keeps_positions ? ARENA_ARRAY(memory, uint32_t, sum->vertices) : NULL,
         .materials = ARENA_ARRAY(memory, scrim_model_material, sum->subsets),
     };
     state->model.geometry = (scrim_mesh_desc){
@@ -94,6 +95,7 @@ static filling allocate(model_state *state, const totals *sum) {
         .normals = state->normals,
         .tangents = state->tangents,
         .colors = fill.colors,
+        .position_ids = fill.position_ids,
         .indices = fill.indices,
         .index_count = (uint32_t)sum->indices,
         .subsets = state->subsets,
@@ -163,6 +165,8 @@ static void add_subset(loader *load, model_state *state, filling *fill, const so
 
 static void add_instance(loader *load, model_state *state, filling *fill, const source_instance *instance) {
     const source_mesh *mesh = instance->mesh;
+    for (uint32_t v = 0; fill->position_ids && v < mesh->vertex_count; v++)
+        fill->position_ids[fill->vertex_count + v] = fill->vertex_count + position_of(mesh, v);
     if (mesh->colors)
         copy_per_vertex(fill->colors + fill->vertex_count, mesh->colors, sizeof *mesh->colors, mesh);
     for (size_t set = 0; set < SCRIM_MAX_TEXCOORD_SETS; set++)

@@ -126,6 +126,7 @@ typedef struct source_animation {
 
 typedef struct source_model {
     const char *format;
+    bool keeps_positions; /* a mesh's positions are the file's own, with no copies among them */
     ARRAY(source_frame) frames;
     ARRAY(source_instance) instances;
     ARRAY(source_animation) animations;

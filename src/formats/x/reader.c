@@ -169,6 +169,7 @@ static void make_point_clouds(tree *t) {
 void x_read(loader *load, const char *data, size_t size) {
     tree t = {.reader = {.load = load, .memory = load->memory, .default_material = x_default_material(load, "")}};
     load->source->format = "x";
+    load->source->keeps_positions = true;
     x_open(&t.reader.stream, load, data, size);
     read_children(&t, &t.root);
     resolve_references(&t);

@@ -1,0 +1,21 @@
+#ifndef SCRIM_FORMATS_PAGES_H
+#define SCRIM_FORMATS_PAGES_H
+
+#include <sys/mman.h>
+
+#include "base/util.h"
+
+/* For fresh memory that is about to be written from end to end. Faulting it in 4 KiB at a time can cost more than
+ * decoding into it. */
+static inline void pages_will_be_filled(void *memory, size_t size) {
+#ifdef MADV_HUGEPAGE
+    enum { HUGE_PAGE = 2 << 20 };
+    const uintptr_t start = round_up((uintptr_t)memory, HUGE_PAGE), end = ((uintptr_t)memory + size) / HUGE_PAGE * HUGE_PAGE;
+    if (memory && start < end)
+        madvise((void *)start, end - start, MADV_HUGEPAGE);
+#else
+    (void)memory, (void)size;
+#endif
+}
+
+#endif
