@@ -10,7 +10,8 @@
 static inline void pages_will_be_filled(void *memory, size_t size) {
 #ifdef MADV_HUGEPAGE
     enum { HUGE_PAGE = 2 << 20 };
-    const uintptr_t start = round_up((uintptr_t)memory, HUGE_PAGE), end = ((uintptr_t)memory + size) / HUGE_PAGE * HUGE_PAGE;
+    const uintptr_t start = round_up((uintptr_t)memory, HUGE_PAGE),
+                    end = ((uintptr_t)memory + size) / HUGE_PAGE * HUGE_PAGE;
     if (memory && start < end)
         madvise((void *)start, end - start, MADV_HUGEPAGE);
 #else

@@ -41,7 +41,8 @@ static inline void put_symbol(pass *p, bit_writer *out, size_t symbol, size_t la
         p->counts[lane % 2][symbol]++;
 }
 
-/* RFC 1951, 3.2.5: past the first eight lengths, each four symbols take one more extra bit. The distance is always 1. */
+/* RFC 1951, 3.2.5: past the first eight lengths, each four symbols take one more extra bit. The distance is always 1.
+ */
 static inline void put_match(pass *p, bit_writer *out, size_t length) {
     const unsigned offset = (unsigned)length - SHORTEST_MATCH;
     const unsigned extra = offset < 8 || length == LONGEST_MATCH ? 0 : 29 - (unsigned)__builtin_clz(offset);
@@ -99,7 +100,8 @@ static unsigned find_lengths(const uint64_t *leaves, size_t count, unsigned shif
     for (size_t made = count, leaf = 0, inner = count; made < 2 * count - 1; made++) {
         uint32_t sum = 0;
         for (int side = 0; side < 2; side++) {
-            const size_t lightest = leaf < count && (inner == made || weights[leaf] <= weights[inner]) ? leaf++ : inner++;
+            const size_t lightest =
+                leaf < count && (inner == made || weights[leaf] <= weights[inner]) ? leaf++ : inner++;
             sum += weights[lightest];
             parents[lightest] = (uint16_t)made;
         }

@@ -16,7 +16,8 @@ static inline byte_vector negate_where(byte_vector mask, byte_vector a) { return
 /* In eight bits: when the left and upper neighbours lie on one side of the corner, the corner is never nearest. */
 static inline byte_vector paeth_predict(byte_vector left, byte_vector up, byte_vector corner) {
     const byte_vector up_is_lower = at_most(up, corner), left_is_lower = at_most(left, corner);
-    const byte_vector to_left = negate_where(up_is_lower, up - corner), to_up = negate_where(left_is_lower, left - corner);
+    const byte_vector to_left = negate_where(up_is_lower, up - corner),
+                      to_up = negate_where(left_is_lower, left - corner);
     const byte_vector left_wins = at_most(to_left, to_up);
     const byte_vector to_corner = negate_where(left_wins, to_left - to_up) | ~(up_is_lower ^ left_is_lower);
     return choose(at_most(choose(left_wins, to_left, to_up), to_corner), choose(left_wins, left, up), corner);

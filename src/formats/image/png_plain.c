@@ -33,7 +33,8 @@ static size_t join_stream(const uint8_t *data, size_t size, uint8_t *joined) {
 static byte_vector load_texel(const uint8_t *at) { return (byte_vector)(texel_vector){load_u32(at)}; }
 
 /* In RGB the fourth byte belongs to the next texel; it stays in its own lane until `fill` covers it. */
-static inline __attribute__((always_inline)) void unfilter_row(int filter, uint8_t *to, const uint8_t *from, const uint8_t *above, size_t width, size_t channels) {
+static inline __attribute__((always_inline)) void unfilter_row(int filter, uint8_t *to, const uint8_t *from,
+                                                               const uint8_t *above, size_t width, size_t channels) {
     const uint32_t fill = channels == TEXEL ? 0 : 0xff000000;
     byte_vector left = {0}, corner = {0};
     for (size_t x = 0; x < width; x++) {
@@ -52,7 +53,8 @@ static inline __attribute__((always_inline)) void unfilter_row(int filter, uint8
 static bool unfilter(const scrim_image *image, const uint8_t *from, size_t channels) {
     const size_t width = image->width;
     uint8_t *row = image->data;
-    for (const uint8_t *above = NULL; row < (uint8_t *)image->data + image->size; above = row, row += width * TEXEL, from += width * channels)
+    for (const uint8_t *above = NULL; row < (uint8_t *)image->data + image->size;
+         above = row, row += width * TEXEL, from += width * channels)
         switch (*from++) {
         case FILTER_NONE: unfilter_row(FILTER_NONE, row, from, above, width, channels); break;
         case FILTER_SUB: unfilter_row(FILTER_SUB, row, from, above, width, channels); break;
@@ -66,14 +68,16 @@ static bool unfilter(const scrim_image *image, const uint8_t *from, size_t chann
 
 bool image_decode_plain_png(const uint8_t *data, size_t size, scrim_image *image) {
     const size_t stream_size = size > SIGNATURE_SIZE ? join_stream(data, size, NULL) : 0;
-    if (!stream_size || load_big_endian(data + SIGNATURE_SIZE) != HEADER_SIZE || !is_chunk(data + SIGNATURE_SIZE, "IHDR"))
+    if (!stream_size || load_big_endian(data + SIGNATURE_SIZE) != HEADER_SIZE ||
+        !is_chunk(data + SIGNATURE_SIZE, "IHDR"))
         return false;
     const uint8_t *header = data + SIGNATURE_SIZE + 8;
     *image = image_describe_rgba(load_big_endian(header), load_big_endian(header + 4));
-    if (header[8] != 8 || (header[9] != COLOR_RGB && header[9] != COLOR_RGBA) || header[10] || header[11] || header[12] ||
-        !image_allocate_with_room(image, (size_t)image->height + 2 * SLACK, NULL))
+    if (header[8] != 8 || (header[9] != COLOR_RGB && header[9] != COLOR_RGBA) || header[10] || header[11] ||
+        header[12] || !image_allocate_with_room(image, (size_t)image->height + 2 * SLACK, NULL))
         return false;
-    const size_t channels = header[9] == COLOR_RGB ? 3 : 4, inflated_size = (1 + channels * image->width) * image->height;
+    const size_t channels = header[9] == COLOR_RGB ? 3 : 4,
+                 inflated_size = (1 + channels * image->width) * image->height;
     uint8_t *inflated = (uint8_t *)image->data + image->size + image->height + SLACK - inflated_size;
     uint8_t *stream = malloc(stream_size);
     struct libdeflate_decompressor *inflater = libdeflate_alloc_decompressor();

@@ -39,7 +39,8 @@ static uint32_t compress_rows(bit_writer *out, const scrim_pixels *pixels, const
     uint8_t *strip = scratch + 2 * s->padded_row_size;
     uint32_t checksum = 1;
     for (size_t y = 0, used = 0; y < pixels->height; y++) {
-        uint8_t *row = scratch + y % 2 * s->padded_row_size + TEXEL, *above = scratch + (y + 1) % 2 * s->padded_row_size + TEXEL;
+        uint8_t *row = scratch + y % 2 * s->padded_row_size + TEXEL,
+                *above = scratch + (y + 1) % 2 * s->padded_row_size + TEXEL;
         memcpy(row, (const uint8_t *)pixels->data + y * MAX(pixels->row_pitch, s->row_size), s->row_size);
         strip[used] = FILTER_PAETH;
         if (memcmp(row, above, s->row_size) != 0)
