@@ -1,0 +1,129 @@
+#include "hlsl/compile.h"
+
+#include "base/default_floats.h"
+#include "base/error.h"
+#include "hlsl/bind.h"
+#include "hlsl/parse/parse.h"
+#include "hlsl/source/preprocess.h"
+#include "hlsl/uniforms.h"
+
+void hlsl_module_init(hlsl_module *module, const scrim_source *source, hlsl_profile profile) {
+    hlsl_context_init(&module->context, source, NULL);
+    module->scratch.on_failure = &module->context.on_failure;
+    module->types.context = &module->context;
+    module->types.wide_doubles = profile.major >= 4;
+    module->profile = profile;
+    module->optimize = !source->skip_optimization;
+}
+
+void hlsl_module_free(hlsl_module *module) { arena_free(&module->context.memory); }
+
+static NOT_INLINED bool run_or_catch(hlsl_context *context, void (*work)(void *user), void *user) {
+    if (setjmp(context->on_failure))
+        return context->reported ? false : FAIL_MEMORY(context->error);
+    work(user);
+    return true;
+}
+
+bool hlsl_attempt(hlsl_module *module, void (*work)(void *user), void *user, scrim_error *error) {
+    module->context.error = error;
+    module->context.reported = false;
+    const fenv_t callers = default_floats_enter();
+    const bool succeeded = run_or_catch(&module->context, work, user);
+    default_floats_leave(&callers);
+    arena_free(&module->scratch);
+    return succeeded;
+}
+
+void hlsl_read_source(hlsl_module *module, const scrim_source *source) {
+    hlsl_parse(module, hlsl_preprocess(&module->context, source));
+    for (size_t i = 0; i < module->buffers.count && !hlsl_is_direct3d9(module->profile); i++)
+        hlsl_pack_buffer(module, module->buffers.items[i]);
+}
+
+bool hlsl_check_profile(const char *name, hlsl_profile *profile, scrim_error *error) {
+    if (!name || !hlsl_find_profile(name, profile) || !profile->major)
+        return FAIL(error, SCRIM_ERROR_INVALID_ARGUMENT, "'%s' is not a profile, such as vs_3_0 or ps_5_0",
+                    name ? name : "");
+    return true;
+}
+
+/* ---- Building a shader ---- */
+
+static bool is_pixel_only(const ir_instruction *instruction) {
+    const ir_op op = instruction->op;
+    return (IR_OP_INFO[op].flags & IR_USES_QUAD) || op == IR_DISCARD || op == IR_SYSTEM || op == IR_INPUT_AT ||
+           op == IR_INPUT_CENTROID;
+}
+
+/* Marks the components that the code uses, and refuses what it may have only where nothing depends on it. */
+static void survey(const hlsl_lowering *lowering, const hlsl_interface *interface) {
+    const hlsl_profile profile = lowering->profile;
+    for (size_t i = 0; i < lowering->code.instructions.count; i++) {
+        const ir_instruction *instruction = &lowering->code.instructions.items[i];
+        if (profile.stage != SCRIM_STAGE_PIXEL && is_pixel_only(instruction))
+            hlsl_error(lowering->context, lowering->pixel_only_at,
+                       "a %s shader has no derivatives and cannot discard, and samples only at a level that it names",
+                       profile.kind);
+        if (instruction->op == IR_OUTPUT)
+            interface->outputs.items[instruction->a / 4].used_mask |= 1U << instruction->a % 4;
+        if (instruction->op != IR_INPUT && instruction->op != IR_INPUT_AT && instruction->op != IR_INPUT_CENTROID)
+            continue;
+        scrim_signature_element *input = &interface->inputs.items[instruction->a / 4];
+        input->used_mask |= 1U << instruction->a % 4;
+        if (input->system_value == SCRIM_SV_POSITION && hlsl_is_direct3d9(profile))
+            hlsl_error(lowering->context, interface->input_places[instruction->a / 4],
+                       "below shader model 4, a pixel shader reads its position as VPOS, not %s", input->semantic);
+    }
+}
+
+static const scrim_signature_element *keep_signature(arena *memory, const hlsl_signature *signature) {
+    scrim_signature_element *elements = arena_copy(memory, signature->items, signature->count * sizeof *elements);
+    for (size_t i = 0; i < signature->count; i++)
+        elements[i].semantic = arena_string(memory, elements[i].semantic, strlen(elements[i].semantic));
+    return elements;
+}
+
+static scrim_shader *new_shader(hlsl_module *module) {
+    scrim_shader *shader = calloc(1, sizeof *shader);
+    if (!shader)
+        longjmp(module->context.on_failure, ARENA_OUT_OF_MEMORY);
+    atomic_init(&shader->references, 1);
+    shader->memory.on_failure = &module->context.on_failure;
+    shader->optimize = module->optimize;
+    return shader;
+}
+
+hlsl_bindings hlsl_build_shader(hlsl_module *module, const hlsl_program *program, scrim_shader **shader) {
+    const hlsl_profile profile = program->profile;
+    if (!program->function)
+        hlsl_fail(&module->context, SCRIM_ERROR_UNSUPPORTED, program->at,
+                  "shaders in assembly language are not supported");
+    if (profile.stage == SCRIM_STAGE_COUNT)
+        hlsl_fail(&module->context, SCRIM_ERROR_UNSUPPORTED, program->at, "%s shaders are not supported", profile.kind);
+    hlsl_lowering *lowering = hlsl_begin_lowering(module, profile);
+    lowering->indexed_words = ARENA_ARRAY(lowering->memory, uint32_t, module->uniforms.count);
+    const hlsl_interface interface =
+        hlsl_lower_entry(lowering, program->function, hlsl_is_effect(module) ? &program->arguments : NULL);
+    (module->optimize || lowering->picks_objects ? ir_optimize : ir_remove_dead_code)(&lowering->code,
+                                                                                      lowering->memory);
+    survey(lowering, &interface);
+
+    *shader = new_shader(module);
+    arena *memory = &(*shader)->memory;
+    (*shader)->info = (scrim_shader_info){
+        .stage = profile.stage,
+        .major_version = profile.major,
+        .minor_version = profile.minor,
+        .inputs = keep_signature(memory, &interface.inputs),
+        .outputs = keep_signature(memory, &interface.outputs),
+        .input_count = interface.inputs.count,
+        .output_count = interface.outputs.count,
+        .geometry = interface.geometry,
+        .early_depth_stencil = program->function->early_depth_stencil && profile.stage == SCRIM_STAGE_PIXEL,
+    };
+    const hlsl_bindings bindings = hlsl_bind(lowering, *shader);
+    (*shader)->code = ir_copy(&lowering->code, memory);
+    memory->on_failure = NULL;
+    return bindings;
+}
