@@ -89,7 +89,7 @@ typedef struct scrim_scene_emitter {
 } scrim_scene_emitter;
 
 typedef struct scrim_scene_light {
-    scrim_light light; /* directional and white unless it says otherwise; highlights take the diffuse colour */
+    scrim_light light;   /* directional and white unless it says otherwise; highlights take the diffuse colour */
     bool follows_camera; /* its position and direction are in view space */
 } scrim_scene_light;
 

@@ -13,8 +13,12 @@ static bool load_model(actor *result, assets *store, scrim_error *error) {
         result->model = shapes_build(&store->memory, desc->shape);
         return true;
     }
-    const scrim_model_options options = {store->files, store->warnings, color_is_given(scene->color_key), scrim_scene_color_to_hex(scene->color_key),
-                                         .decode_normal_maps = scene->effect.path || desc->effect.path || desc->material_count,
+    const scrim_model_options options = {store->files,
+                                         store->warnings,
+                                         color_is_given(scene->color_key),
+                                         scrim_scene_color_to_hex(scene->color_key),
+                                         .decode_normal_maps =
+                                             scene->effect.path || desc->effect.path || desc->material_count,
                                          .threads = store->threads};
     result->model = result->file = scrim_model_load(desc->path, &options, error);
     return result->model;
@@ -23,8 +27,9 @@ static bool load_model(actor *result, assets *store, scrim_error *error) {
 static bool choose_animation(actor *result, const scrim_scene *scene, scrim_error *error) {
     const scrim_model *const model = result->model;
     /* The scene's choice passes over the props that stand beside an animated model. */
-    const char *const name = result->desc->animation ? result->desc->animation
-                             : model->animation_count || scene->model_count == 1 ? scene->animation : NULL;
+    const char *const name = result->desc->animation                             ? result->desc->animation
+                             : model->animation_count || scene->model_count == 1 ? scene->animation
+                                                                                 : NULL;
     if (name) {
         result->animation = scrim_model_find_animation(model, name, error);
         return result->animation;
@@ -37,7 +42,8 @@ static bool choose_animation(actor *result, const scrim_scene *scene, scrim_erro
 static bool applies_to(const scrim_scene_material *change, const scrim_model *model, uint32_t index) {
     char number[16];
     snprintf(number, sizeof number, "%u", index);
-    return !change->name || strcmp(change->name, model->materials[index].name) == 0 || strcmp(change->name, number) == 0;
+    return !change->name || strcmp(change->name, model->materials[index].name) == 0 ||
+           strcmp(change->name, number) == 0;
 }
 
 static bool change_subset(assets *store, const scrim_scene_material *change, scrim_subset *subset, scrim_error *error) {
@@ -62,7 +68,8 @@ static bool change_subset(assets *store, const scrim_scene_material *change, scr
     return true;
 }
 
-static bool apply_material(actor *one, assets *store, const scrim_scene_material *change, bool with_effect, scrim_error *error) {
+static bool apply_material(actor *one, assets *store, const scrim_scene_material *change, bool with_effect,
+                           scrim_error *error) {
     shading *effect = NULL;
     if (with_effect && change->effect.path && !(effect = shading_open(store, &change->effect, error)))
         return false;
@@ -74,7 +81,8 @@ static bool apply_material(actor *one, assets *store, const scrim_scene_material
             continue;
         matched = true;
         scrim_subset subset = *scrim_mesh_subset(one->drawn->mesh, i);
-        if (!change_subset(store, change, &subset, error) || !scrim_mesh_set_subset(one->drawn->mesh, i, &subset, error))
+        if (!change_subset(store, change, &subset, error) ||
+            !scrim_mesh_set_subset(one->drawn->mesh, i, &subset, error))
             return false;
         one->subsets[i].unlit |= change->unlit;
         one->subsets[i].shading = effect ? effect : one->subsets[i].shading;

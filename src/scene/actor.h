@@ -29,7 +29,8 @@ typedef struct actor {
 } actor;
 
 /* `shared`, if not NULL, takes the place of its effects. */
-bool actor_load(actor *result, assets *store, const scrim_scene_model *desc, struct shading *shared, scrim_error *error);
+bool actor_load(actor *result, assets *store, const scrim_scene_model *desc, struct shading *shared,
+                scrim_error *error);
 void actor_release(actor *one);
 
 #endif

@@ -4,7 +4,9 @@
 
 static uint32_t to_byte(float channel) { return (uint32_t)lroundf(CLAMP(channel, 0, 1) * 255); }
 
-uint32_t scrim_scene_color_to_hex(scrim_color color) { return to_byte(color.r) << 16 | to_byte(color.g) << 8 | to_byte(color.b); }
+uint32_t scrim_scene_color_to_hex(scrim_color color) {
+    return to_byte(color.r) << 16 | to_byte(color.g) << 8 | to_byte(color.b);
+}
 
 static bool load_texture(const assets *store, const char *path, stored_texture *result, scrim_error *error) {
     const scrim_color key = store->scene->color_key;
@@ -70,8 +72,12 @@ scrim_texture *assets_stand_in(assets *store, stand_in kind, scrim_error *error)
         else if (u * u + v * v > 1)
             texels[i][3] = 0;
     }
-    const scrim_texture_desc desc = {is_cube ? SCRIM_TEXTURE_CUBE : SCRIM_TEXTURE_2D, .width = side, .height = side,
-                                     .mips = SCRIM_ALL_MIPS, .data = texels, .generate_mips = true};
+    const scrim_texture_desc desc = {is_cube ? SCRIM_TEXTURE_CUBE : SCRIM_TEXTURE_2D,
+                                     .width = side,
+                                     .height = side,
+                                     .mips = SCRIM_ALL_MIPS,
+                                     .data = texels,
+                                     .generate_mips = true};
     return store->stand_ins[kind] = scrim_texture_create(store->device, &desc, error);
 }
 

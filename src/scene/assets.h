@@ -48,7 +48,9 @@ scrim_texture *assets_stand_in(assets *store, stand_in kind, scrim_error *error)
 
 void assets_release_textures(assets *store);
 
-static inline bool color_is_given(scrim_color color) { return color.r != 0 || color.g != 0 || color.b != 0 || color.a != 0; }
+static inline bool color_is_given(scrim_color color) {
+    return color.r != 0 || color.g != 0 || color.b != 0 || color.a != 0;
+}
 
 static inline bool vector_is_zero(scrim_vec3 v) { return v.x == 0 && v.y == 0 && v.z == 0; }
 

@@ -18,11 +18,13 @@ typedef struct survey {
 } survey;
 
 static bool is_inside(scrim_bounds box, scrim_vec3 p) {
-    return p.x >= box.min.x && p.x <= box.max.x && p.y >= box.min.y && p.y <= box.max.y && p.z >= box.min.z && p.z <= box.max.z;
+    return p.x >= box.min.x && p.x <= box.max.x && p.y >= box.min.y && p.y <= box.max.y && p.z >= box.min.z &&
+           p.z <= box.max.z;
 }
 
 static scrim_vec3 corner(scrim_bounds box, int index) {
-    return (scrim_vec3){(index & 1 ? box.max : box.min).x, (index & 2 ? box.max : box.min).y, (index & 4 ? box.max : box.min).z};
+    return (scrim_vec3){(index & 1 ? box.max : box.min).x, (index & 2 ? box.max : box.min).y,
+                        (index & 4 ? box.max : box.min).z};
 }
 
 static int pose_count(const actor *one) { return one->animation ? POSE_SAMPLES : 1; }
@@ -71,7 +73,8 @@ static scrim_mat4 to_unit_space(scrim_mat4 world, scrim_vec3 origin, float radiu
 static scrim_vec3 towards_eye(scrim_vec2 orbit, scrim_vec3 up) {
     const scrim_vec3 behind = fabsf(up.z) < 0.99f ? (scrim_vec3){0, 0, -1} : (scrim_vec3){0, up.z, 0};
     const scrim_vec3 side = scrim_vec3_normalize(scrim_vec3_cross(behind, up)), front = scrim_vec3_cross(up, side);
-    const scrim_vec3 level = scrim_vec3_add(scrim_vec3_scale(front, cosf(orbit.x)), scrim_vec3_scale(side, sinf(orbit.x)));
+    const scrim_vec3 level =
+        scrim_vec3_add(scrim_vec3_scale(front, cosf(orbit.x)), scrim_vec3_scale(side, sinf(orbit.x)));
     return scrim_vec3_add(scrim_vec3_scale(level, cosf(orbit.y)), scrim_vec3_scale(up, sinf(orbit.y)));
 }
 
@@ -90,14 +93,18 @@ typedef struct exposure {
 static void expose_subset(const survey *area, const actor *one, const scrim_subset *subset, exposure *sum) {
     const scrim_mesh_desc *const geometry = &one->model->geometry;
     const scrim_mat4 to_unit = to_unit_space(one->world, area->subject.center, area->subject.radius);
-    const scrim_cull cull = area->scene->cull ? area->scene->cull : subset->two_sided ? SCRIM_CULL_NONE : SCRIM_CULL_BACK;
+    const scrim_cull cull = area->scene->cull   ? area->scene->cull
+                            : subset->two_sided ? SCRIM_CULL_NONE
+                                                : SCRIM_CULL_BACK;
     const uint32_t stride = 1 + one->model->triangle_count / MAX_SAMPLED_TRIANGLES;
     const float weight = (cull == SCRIM_CULL_FRONT) != one->mirrored ? -(float)stride : (float)stride;
     for (size_t i = subset->first; i + 3 <= (size_t)subset->first + subset->count; i += 3 * stride) {
         scrim_vec3 p[3];
         for (size_t k = 0; k < 3; k++)
-            p[k] = scrim_vec3_transform_point(geometry->positions[geometry->indices ? geometry->indices[i + k] : i + k], to_unit);
-        const scrim_vec3 normal = scrim_vec3_scale(scrim_vec3_cross(scrim_vec3_subtract(p[1], p[0]), scrim_vec3_subtract(p[2], p[0])), weight);
+            p[k] = scrim_vec3_transform_point(geometry->positions[geometry->indices ? geometry->indices[i + k] : i + k],
+                                              to_unit);
+        const scrim_vec3 normal = scrim_vec3_scale(
+            scrim_vec3_cross(scrim_vec3_subtract(p[1], p[0]), scrim_vec3_subtract(p[2], p[0])), weight);
         const float size = sqrtf(scrim_vec3_dot(normal, normal));
         if (!isfinite(size))
             continue;
@@ -169,7 +176,8 @@ static void reach_everything(const survey *area, scrim_vec3 origin, reach *plane
     }
     const scrim_mat4 to_unit = to_unit_space(scrim_mat4_identity(), origin, area->subject.radius);
     for (uint32_t i = 0; i < area->scene->emitter_count; i++) {
-        const scrim_bounds box = include_box(scrim_bounds_empty(), scrim_emitter_bounds(&area->scene->emitters[i].desc), to_unit);
+        const scrim_bounds box =
+            include_box(scrim_bounds_empty(), scrim_emitter_bounds(&area->scene->emitters[i].desc), to_unit);
         for (int k = 0; k < 8 && box.min.x <= box.max.x; k++)
             reach_to(planes, corner(box, k));
     }
@@ -177,21 +185,26 @@ static void reach_everything(const survey *area, scrim_vec3 origin, reach *plane
         planes->farthest[k] = isfinite(planes->farthest[k]) ? planes->farthest[k] : 0;
 }
 
-static scrim_vec3 add_scaled(scrim_vec3 a, scrim_vec3 b, float factor) { return scrim_vec3_add(a, scrim_vec3_scale(b, factor)); }
+static scrim_vec3 add_scaled(scrim_vec3 a, scrim_vec3 b, float factor) {
+    return scrim_vec3_add(a, scrim_vec3_scale(b, factor));
+}
 
 static void fit(const survey *area, scrim_vec3 forward, float aspect, bool turns, scrim_scene_camera *camera) {
     const float margin = 0.92f, radius = area->subject.radius;
     const bool orthographic = camera->ortho_height > 0;
     const float slope_y = orthographic ? 0 : margin * tanf(camera->fov / 2), slope_x = slope_y * aspect;
-    const scrim_vec3 right = scrim_vec3_normalize(scrim_vec3_cross(camera->up, forward)), top = scrim_vec3_cross(forward, right);
+    const scrim_vec3 right = scrim_vec3_normalize(scrim_vec3_cross(camera->up, forward)),
+                     top = scrim_vec3_cross(forward, right);
     const scrim_vec3 inward_x = scrim_vec3_scale(forward, -slope_x), inward_y = scrim_vec3_scale(forward, -slope_y);
     reach planes = {{add_scaled(inward_x, right, 1), add_scaled(inward_x, right, -1), add_scaled(inward_y, top, 1),
                      add_scaled(inward_y, top, -1), scrim_vec3_scale(forward, -1)},
-                    .turns = turns, .axis = area->up};
+                    .turns = turns,
+                    .axis = area->up};
     reach_everything(area, camera->target, &planes);
 
     const float *const far = planes.farthest;
-    const float x = camera->has_target ? 0 : (far[RIGHT] - far[LEFT]) / 2, y = camera->has_target ? 0 : (far[TOP] - far[BOTTOM]) / 2;
+    const float x = camera->has_target ? 0 : (far[RIGHT] - far[LEFT]) / 2,
+                y = camera->has_target ? 0 : (far[TOP] - far[BOTTOM]) / 2;
     float distance = far[NEAREST] + 10;
     if (!orthographic) {
         distance = MAX(MAX(far[RIGHT] - x, far[LEFT] + x) / slope_x, MAX(far[TOP] - y, far[BOTTOM] + y) / slope_y);

@@ -10,8 +10,8 @@ typedef struct sphere {
 } sphere;
 
 typedef struct framing {
-    scrim_scene_camera camera; /* with an eye, a target, an up and a field of view */
-    scrim_vec3 pivot, axis; /* of the turntable */
+    scrim_scene_camera camera;  /* with an eye, a target, an up and a field of view */
+    scrim_vec3 pivot, axis;     /* of the turntable */
     sphere subject, everything; /* without and with backdrops */
     bool one_sided;             /* most faces look one way, so that a turntable would show nothing for half its turn */
 } framing;

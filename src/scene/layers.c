@@ -33,7 +33,8 @@ void layers_watch_draw(scrim_renderer *renderer, const shading *effect, bool cov
     const scrim_state *const state = scrim_get_state(renderer->store.device);
     for (declared_target *declared = effect->script.targets; declared; declared = declared->next) {
         surface *const image = &declared->image;
-        const scrim_texture *const single = image->textures[SURFACE_SINGLE], *const latest = image->textures[image->in_twin];
+        const scrim_texture *const single = image->textures[SURFACE_SINGLE], *const latest =
+                                                                                 image->textures[image->in_twin];
         for (scrim_stage stage = 0; !image->defined && single && stage < SCRIM_STAGE_COUNT; stage++)
             renderer->remembers |= stage_reads(&state->stages[stage], single);
         for (int slot = 0; !image->defined && latest && slot < SCRIM_MAX_TARGETS; slot++) {
@@ -52,11 +53,13 @@ static bool draw_pass(run *state, const step *next) {
             return false;
     const bool on_default = state->targets.color[0] == state->defaults.color[0];
     /* A backdrop goes where the antialiased geometry will follow. */
-    const bool antialias = next->kind == STEP_DRAW_GEOMETRY || (on_default && renderer->actors.count && code->order == ORDER_PREPROCESS);
+    const bool antialias =
+        next->kind == STEP_DRAW_GEOMETRY || (on_default && renderer->actors.count && code->order == ORDER_PREPROCESS);
     if (!canvas_bind(&state->targets, antialias, state->error))
         return false;
     if (next->kind == STEP_DRAW_BUFFER)
-        return world_draw_screen(renderer, state->effect, next->index, state->input, renderer->first_layer_tag + (uint32_t)state->layer, state->error);
+        return world_draw_screen(renderer, state->effect, next->index, state->input,
+                                 renderer->first_layer_tag + (uint32_t)state->layer, state->error);
     for (size_t i = 0; i < state->actor_count; i++)
         if (!world_draw_pass(renderer, &state->actors[i], state->effect, next->index, on_default, state->error))
             return false;
@@ -66,7 +69,8 @@ static bool draw_pass(run *state, const step *next) {
 /* A background that the user asked for takes the place of the script's, whose alpha may still be a mask. */
 static void clear_to_background(const run *state, surface *image) {
     const scrim_color background = state->renderer->background;
-    surface_clear(image, (scrim_color){background.r, background.g, background.b, MIN(background.a, state->clear_color.a)});
+    surface_clear(image,
+                  (scrim_color){background.r, background.g, background.b, MIN(background.a, state->clear_color.a)});
 }
 
 static void clear_colors(const run *state, uint32_t only) {
@@ -95,7 +99,9 @@ static bool read_numbers(const scrim_parameter *parameter, scrim_color *values, 
 static bool take_step(run *state, const step *next, float iteration, const lens *camera) {
     moment *const now = &state->renderer->now;
     switch (next->kind) {
-    case STEP_COLOR_TARGET: state->targets.color[next->index] = next->target ? next->target : state->defaults.color[next->index]; break;
+    case STEP_COLOR_TARGET:
+        state->targets.color[next->index] = next->target ? next->target : state->defaults.color[next->index];
+        break;
     case STEP_DEPTH_TARGET: state->targets.depth = next->target ? next->target : state->defaults.depth; break;
     case STEP_SET_CLEAR_COLOR: return read_numbers(next->parameter, &state->clear_color, state->error);
     case STEP_SET_CLEAR_DEPTH: return read_numbers(next->parameter, &state->clear_depth, state->error);
@@ -104,7 +110,9 @@ static bool take_step(run *state, const step *next, float iteration, const lens 
     case STEP_EXTERNAL: return draw_beneath(state);
     case STEP_DRAW_GEOMETRY:
     case STEP_DRAW_BUFFER: return draw_pass(state, next);
-    case STEP_VIEW_FROM: now->camera = next->index < SCRIM_MAX_LIGHTS ? moment_light_lens(now, next->index) : *camera; break;
+    case STEP_VIEW_FROM:
+        now->camera = next->index < SCRIM_MAX_LIGHTS ? moment_light_lens(now, next->index) : *camera;
+        break;
     case STEP_LOOP_INDEX: return scrim_parameter_set_float(next->parameter, iteration, state->error);
     case STEP_LOOP:
     case STEP_LOOP_END: break;
@@ -116,9 +124,11 @@ static bool take_steps(run *state, size_t first, size_t end, uint32_t iteration,
     for (size_t i = first; i < end; i++) {
         const step *const next = &state->effect->script.steps.items[i];
         if (++state->renderer->steps_taken > SCRIPT_MAX_STEPS + state->renderer->actors.count * SCRIPT_STEPS_PER_MODEL)
-            return FAIL(state->error, SCRIM_ERROR_LIMIT, "%s: scripts ran past the limit of %d commands in one frame", state->effect->desc.path, SCRIPT_MAX_STEPS);
+            return FAIL(state->error, SCRIM_ERROR_LIMIT, "%s: scripts ran past the limit of %d commands in one frame",
+                        state->effect->desc.path, SCRIPT_MAX_STEPS);
         scrim_color count = {0};
-        if (!take_step(state, next, (float)iteration, camera) || (next->kind == STEP_LOOP && !read_numbers(next->parameter, &count, state->error)))
+        if (!take_step(state, next, (float)iteration, camera) ||
+            (next->kind == STEP_LOOP && !read_numbers(next->parameter, &count, state->error)))
             return false;
         for (uint32_t round = 0; (float)round + 1 <= count.r; round++)
             if (!take_steps(state, i + 1, next->index + 1, round, camera))
@@ -157,7 +167,8 @@ bool layers_draw(scrim_renderer *renderer, size_t count, const canvas *targets, 
     if (code->draws_geometry && count == 1)
         return run_script(state) && world_draw(renderer, targets, false, error);
     /* An effect with no script of its own gets the picture so far as a texture, or else draws over it. */
-    if (code->is_needed || !(shading_reads(effect, SOURCE_TEXTURE, SOURCE_TEXTURE) || shading_reads(effect, SOURCE_SCENE, SOURCE_SCENE)))
+    if (code->is_needed ||
+        !(shading_reads(effect, SOURCE_TEXTURE, SOURCE_TEXTURE) || shading_reads(effect, SOURCE_SCENE, SOURCE_SCENE)))
         return layers_draw(renderer, count - 1, targets, error) && run_script(state);
     surface_clear(&effect->input, renderer->background);
     if (!layers_draw(renderer, count - 1, &(canvas){{&effect->input}, &renderer->depth}, error))

@@ -15,15 +15,18 @@ static lens lens_of(const scrim_scene_camera *camera, sphere everything, float a
     const scrim_vec3 sight = scrim_vec3_subtract(camera->target, camera->eye);
     const float distance = scrim_vec3_length(scrim_vec3_subtract(everything.center, camera->eye));
     const float reach = vector_is_zero(sight) ? everything.radius : MIN(everything.radius, scrim_vec3_length(sight));
-    lens result = {.eye = camera->eye, .forward = vector_is_zero(sight) ? (scrim_vec3){0, 0, 1} : scrim_vec3_normalize(sight)};
+    lens result = {.eye = camera->eye,
+                   .forward = vector_is_zero(sight) ? (scrim_vec3){0, 0, 1} : scrim_vec3_normalize(sight)};
     result.view = scrim_mat4_look_at((scrim_vec3){0}, result.forward, camera->up);
     result.view = scrim_mat4_multiply(scrim_mat4_translation(scrim_vec3_scale(camera->eye, -1)), result.view);
     const bool orthographic = camera->ortho_height > 0;
-    result.near_z = camera->near_z > 0 || orthographic ? camera->near_z : MAX((distance - everything.radius) / 40, reach / 200);
+    result.near_z =
+        camera->near_z > 0 || orthographic ? camera->near_z : MAX((distance - everything.radius) / 40, reach / 200);
     result.far_z = camera->far_z > 0 ? camera->far_z : (MAX(distance, result.near_z) + everything.radius) * 100;
     if (result.near_z >= result.far_z)
         result.near_z = result.far_z / 1000;
-    result.projection = orthographic ? scrim_mat4_orthographic(camera->ortho_height * aspect, camera->ortho_height, result.near_z, result.far_z)
+    result.projection = orthographic ? scrim_mat4_orthographic(camera->ortho_height * aspect, camera->ortho_height,
+                                                               result.near_z, result.far_z)
                                      : scrim_mat4_perspective(camera->fov, aspect, result.near_z, result.far_z);
     return result;
 }
@@ -40,11 +43,13 @@ static scrim_light place_light(const scrim_scene_light *desc, const moment *now)
         light.direction = scrim_vec3_transform_direction(light.direction, to_world);
     }
     if (vector_is_zero(light.direction))
-        light.direction = light.type == SCRIM_LIGHT_DIRECTIONAL ? now->camera.forward
-                                                                : scrim_vec3_subtract(now->subject.center, light.position);
+        light.direction = light.type == SCRIM_LIGHT_DIRECTIONAL
+                              ? now->camera.forward
+                              : scrim_vec3_subtract(now->subject.center, light.position);
     light.direction = scrim_vec3_normalize(light.direction);
     if (light.type == SCRIM_LIGHT_DIRECTIONAL)
-        light.position = scrim_vec3_add(now->subject.center, scrim_vec3_scale(light.direction, -4 * now->subject.radius));
+        light.position =
+            scrim_vec3_add(now->subject.center, scrim_vec3_scale(light.direction, -4 * now->subject.radius));
     return light;
 }
 
@@ -61,7 +66,8 @@ moment moment_create(const scrim_scene *scene, const framing *frame, float turn,
         camera.up = scrim_vec3_transform_direction(camera.up, rotation);
     }
     moment now = {lens_of(&camera, frame->everything, (float)width / (float)height),
-                  .light_count = scene->light_count ? MIN(scene->light_count, SCRIM_MAX_LIGHTS) : COUNT_OF(studio_lights),
+                  .light_count =
+                      scene->light_count ? MIN(scene->light_count, SCRIM_MAX_LIGHTS) : COUNT_OF(studio_lights),
                   .ambient = color_is_given(scene->ambient) ? scene->ambient : studio_ambient,
                   .subject = frame->subject, .size = {(float)width, (float)height}};
     for (uint32_t i = 0; i < now.light_count; i++)

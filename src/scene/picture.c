@@ -4,7 +4,8 @@
 #include "scene/renderer.h"
 
 scrim_pixels scrim_renderer_shape(const scrim_renderer *renderer) {
-    return (scrim_pixels){.width = renderer->color.size[0], .height = renderer->color.size[1], .opaque = !renderer_has_alpha(renderer)};
+    return (scrim_pixels){
+        .width = renderer->color.size[0], .height = renderer->color.size[1], .opaque = !renderer_has_alpha(renderer)};
 }
 
 /* Added light has colour and no coverage, so it gets the least alpha that can carry it. */
@@ -41,36 +42,51 @@ static verdict inspect(const scrim_renderer *renderer, const uint8_t (*rgba)[4],
 static bool camera_misses(const scrim_renderer *renderer) {
     const scrim_vec3 center = renderer->now.subject.center;
     const lens *const camera = &renderer->now.camera;
-    const scrim_vec4 clip = scrim_vec4_transform((scrim_vec4){center.x, center.y, center.z, 1}, scrim_mat4_multiply(camera->view, camera->projection));
+    const scrim_vec4 clip = scrim_vec4_transform((scrim_vec4){center.x, center.y, center.z, 1},
+                                                 scrim_mat4_multiply(camera->view, camera->projection));
     return !(fabsf(clip.x) <= clip.w && fabsf(clip.y) <= clip.w && clip.z >= 0 && clip.z <= clip.w);
 }
 
 static void explain(const scrim_renderer *renderer, verdict found) {
     const assets *const store = &renderer->store;
     const sphere extent = renderer->now.subject;
-    const bool is_black = found == SHOWS_BLACK || (!renderer_has_alpha(renderer) && !scrim_scene_color_to_hex(renderer->background));
+    const bool is_black =
+        found == SHOWS_BLACK || (!renderer_has_alpha(renderer) && !scrim_scene_color_to_hex(renderer->background));
     const char *const symptom = is_black ? "the picture is black" : "the picture shows only the background";
     if (!renderer->actors.count && !renderer->emitters.count && !store->shadings)
         warning_report(store->warnings, "%s: the scene has no models, emitters or effects", symptom);
     else if (found == SHOWS_BACKGROUND && renderer->actors.count && camera_misses(renderer))
-        warning_report(store->warnings, "%s: the camera looks past the model, which is within %g of %g,%g,%g; without --eye and --target it is framed",
+        warning_report(store->warnings,
+                       "%s: the camera looks past the model, which is within %g of %g,%g,%g; without --eye and "
+                       "--target it is framed",
                        symptom, extent.radius, extent.center.x, extent.center.y, extent.center.z);
     else if (store->shadings)
-        warning_report(store->warnings, "%s: 'scrim info %s' shows what its parameters are bound to, and 'scrim trace --pixel X,Y' what its "
-                       "shaders write%s", symptom, store->shadings->desc.path, found == SHOWS_BLACK ? "" : "; --cull none shows faces that look away");
+        warning_report(
+            store->warnings,
+            "%s: 'scrim info %s' shows what its parameters are bound to, and 'scrim trace --pixel X,Y' what its "
+            "shaders write%s",
+            symptom, store->shadings->desc.path,
+            found == SHOWS_BLACK ? "" : "; --cull none shows faces that look away");
     else if (found == SHOWS_BLACK)
-        warning_report(store->warnings, "%s: the materials or textures are black, or no light reaches them; see 'scrim info', or try --unlit", symptom);
+        warning_report(
+            store->warnings,
+            "%s: the materials or textures are black, or no light reaches them; see 'scrim info', or try --unlit",
+            symptom);
     else if (!renderer->actors.count)
         warning_report(store->warnings, "%s: no particle is in view at this --time", symptom);
     else
-        warning_report(store->warnings, "%s: the faces look away, have no area, are transparent or have its colour; try --cull none, --wireframe or "
-                       "--transparency off", symptom);
+        warning_report(store->warnings,
+                       "%s: the faces look away, have no area, are transparent or have its colour; try --cull none, "
+                       "--wireframe or "
+                       "--transparency off",
+                       symptom);
 }
 
 /* From the readback if there is one, and otherwise from the surface. */
 static bool read_picture(scrim_renderer *renderer, scrim_readback *readback, void *rgba, scrim_error *error) {
     const size_t count = (size_t)renderer->color.size[0] * renderer->color.size[1];
-    const size_t size = scrim_format_image_size(renderer->color.format, renderer->color.size[0], renderer->color.size[1]);
+    const size_t size =
+        scrim_format_image_size(renderer->color.format, renderer->color.size[0], renderer->color.size[1]);
     void *const raw = renderer_has_alpha(renderer) ? malloc(size) : rgba;
     bool done;
     if (readback) {
@@ -95,7 +111,9 @@ static bool read_picture(scrim_renderer *renderer, scrim_readback *readback, voi
     return done;
 }
 
-bool scrim_renderer_read(scrim_renderer *renderer, void *rgba, scrim_error *error) { return read_picture(renderer, NULL, rgba, error); }
+bool scrim_renderer_read(scrim_renderer *renderer, void *rgba, scrim_error *error) {
+    return read_picture(renderer, NULL, rgba, error);
+}
 
 scrim_readback *scrim_renderer_read_begin(scrim_renderer *renderer, scrim_error *error) {
     scrim_texture *const texture = surface_read(&renderer->color, error);

@@ -22,7 +22,8 @@ static bool add_actor(scrim_renderer *renderer, const scrim_scene_model *desc, s
     if (!actor_load(one, &renderer->store, desc, shared, error))
         return false;
     if (one->shading && one->shading->script.has_external)
-        return FAIL(error, SCRIM_ERROR_INVALID_ARGUMENT, "%s works on the whole picture, so it belongs in screen_effects", one->shading->desc.path);
+        return FAIL(error, SCRIM_ERROR_INVALID_ARGUMENT,
+                    "%s works on the whole picture, so it belongs in screen_effects", one->shading->desc.path);
     one->first_tag = renderer->first_emitter_tag;
     renderer->first_emitter_tag += one->model->geometry.subset_count;
     return true;
@@ -73,7 +74,8 @@ static bool load_contents(scrim_renderer *renderer, scrim_error *error) {
         if (!add_actor(renderer, &scene->models[i], shared, error))
             return false;
     /* An effect that needs something to work on, and was given nothing, gets a sphere. */
-    if (!scene->model_count && !scene->emitter_count && (shared || layers_need_model(renderer)) && !add_actor(renderer, &preview, shared, error))
+    if (!scene->model_count && !scene->emitter_count && (shared || layers_need_model(renderer)) &&
+        !add_actor(renderer, &preview, shared, error))
         return false;
     for (uint32_t i = 0; i < scene->emitter_count; i++)
         if (!add_emitter(renderer, &scene->emitters[i], error))
@@ -139,13 +141,17 @@ static bool load(scrim_renderer *renderer, scrim_error *error) {
     const float alpha = CLAMP(background.a, 0, 1);
     renderer->background = (scrim_color){background.r * alpha, background.g * alpha, background.b * alpha, alpha};
     /* Dividing by a small alpha would magnify the steps of 8 bits. */
-    renderer->color = (surface){alpha < 1 ? SCRIM_FORMAT_RGBA16_UNORM : SCRIM_FORMAT_RGBA8_UNORM, .ratio = {1, 1}, .samples = store->samples};
-    renderer->depth = (surface){uses_stencil(store) ? SCRIM_FORMAT_D24_UNORM_S8_UINT : SCRIM_FORMAT_D32_FLOAT, .ratio = {1, 1}, .samples = store->samples};
+    renderer->color = (surface){alpha < 1 ? SCRIM_FORMAT_RGBA16_UNORM : SCRIM_FORMAT_RGBA8_UNORM, .ratio = {1, 1},
+                                .samples = store->samples};
+    renderer->depth = (surface){uses_stencil(store) ? SCRIM_FORMAT_D24_UNORM_S8_UINT : SCRIM_FORMAT_D32_FLOAT,
+                                .ratio = {1, 1}, .samples = store->samples};
     for (shading *effect = store->shadings; effect; effect = effect->next)
         effect->input = renderer->color;
 
-    const uint32_t width = scene->size[0] ? scene->size[0] : SCRIM_DEFAULT_WIDTH, height = scene->size[1] ? scene->size[1] : SCRIM_DEFAULT_HEIGHT;
-    renderer->framing = framing_choose(scene, renderer->actors.items, renderer->actors.count, (float)width / (float)height, renderer->turntable);
+    const uint32_t width = scene->size[0] ? scene->size[0] : SCRIM_DEFAULT_WIDTH,
+                   height = scene->size[1] ? scene->size[1] : SCRIM_DEFAULT_HEIGHT;
+    renderer->framing = framing_choose(scene, renderer->actors.items, renderer->actors.count,
+                                       (float)width / (float)height, renderer->turntable);
     return scrim_renderer_resize(renderer, width, height, error);
 }
 
@@ -161,15 +167,20 @@ static bool load_or_run_out(scrim_renderer *renderer, scrim_error *error) {
     return loaded;
 }
 
-scrim_renderer *scrim_renderer_create(scrim_device *device, const scrim_scene *scene, const scrim_renderer_options *options, scrim_error *error) {
+scrim_renderer *scrim_renderer_create(scrim_device *device, const scrim_scene *scene,
+                                      const scrim_renderer_options *options, scrim_error *error) {
     scrim_renderer *const renderer = calloc(1, sizeof *renderer);
     if (!renderer) {
         FAIL_MEMORY(error);
         return NULL;
     }
     const scrim_renderer_options given = options ? *options : (scrim_renderer_options){0};
-    renderer->store = (assets){.device = device, .files = given.files, .scene = scene, .warnings = given.warnings,
-                               .threads = given.threads, .samples = scene->samples ? scene->samples : SCRIM_DEFAULT_SAMPLES};
+    renderer->store = (assets){.device = device,
+                               .files = given.files,
+                               .scene = scene,
+                               .warnings = given.warnings,
+                               .threads = given.threads,
+                               .samples = scene->samples ? scene->samples : SCRIM_DEFAULT_SAMPLES};
     const float_mode callers = float_mode_enter();
     const bool loaded = load_or_run_out(renderer, error);
     float_mode_leave(callers);
@@ -213,7 +224,8 @@ const scrim_effect *scrim_renderer_effect(const scrim_renderer *renderer) {
 
 bool scrim_renderer_resize(scrim_renderer *renderer, uint32_t width, uint32_t height, scrim_error *error) {
     if (!width || !height || MAX(width, height) > SCRIM_MAX_TEXTURE_SIZE)
-        return FAIL(error, SCRIM_ERROR_LIMIT, "the size %ux%u is not within 1 to %d a side", width, height, SCRIM_MAX_TEXTURE_SIZE);
+        return FAIL(error, SCRIM_ERROR_LIMIT, "the size %ux%u is not within 1 to %d a side", width, height,
+                    SCRIM_MAX_TEXTURE_SIZE);
     scrim_device *const device = renderer->store.device;
     surface_set_size(&renderer->color, device, width, height);
     surface_set_size(&renderer->depth, device, width, height);
@@ -245,7 +257,8 @@ static bool move_everything(scrim_renderer *renderer, double time, scrim_error *
 static bool draw_moment(scrim_renderer *renderer, double frame, scrim_error *error) {
     static const scrim_color far = {1};
     const double turns = renderer->turntable ? fmod(frame, renderer->turntable) / renderer->turntable : 0;
-    renderer->now = moment_create(renderer->store.scene, &renderer->framing, (float)(2 * M_PI * turns), renderer->color.size[0], renderer->color.size[1]);
+    renderer->now = moment_create(renderer->store.scene, &renderer->framing, (float)(2 * M_PI * turns),
+                                  renderer->color.size[0], renderer->color.size[1]);
     renderer->now.time = renderer->store.scene->time + frame / renderer->timeline.fps;
     renderer->now.elapsed = 1 / renderer->timeline.fps;
     renderer->now.first = renderer->next_frame == 0;
@@ -262,7 +275,8 @@ static bool draw_moment(scrim_renderer *renderer, double frame, scrim_error *err
         }
     }
     const canvas picture = {{&renderer->color}, &renderer->depth};
-    return move_everything(renderer, renderer->now.time, error) && layers_draw(renderer, renderer->layers.count, &picture, error);
+    return move_everything(renderer, renderer->now.time, error) &&
+           layers_draw(renderer, renderer->layers.count, &picture, error);
 }
 
 static bool draw_frame(scrim_renderer *renderer, uint32_t frame, scrim_error *error) {
@@ -273,7 +287,8 @@ static bool draw_frame(scrim_renderer *renderer, uint32_t frame, scrim_error *er
         if (!renderer->remembers || renderer->next_frame != OUT_OF_SEQUENCE)
             return true;
     }
-    if (renderer->next_frame > frame && !scrim_renderer_resize(renderer, renderer->color.size[0], renderer->color.size[1], error))
+    if (renderer->next_frame > frame &&
+        !scrim_renderer_resize(renderer, renderer->color.size[0], renderer->color.size[1], error))
         return false;
     while (renderer->next_frame <= frame)
         if (!draw_moment(renderer, renderer->next_frame, error))
@@ -298,7 +313,8 @@ bool scrim_renderer_draw_at(scrim_renderer *renderer, double seconds, scrim_erro
 scrim_draw_origin scrim_renderer_draw_origin(const scrim_renderer *renderer, uint32_t tag) {
     if (tag >= renderer->first_layer_tag) {
         const uint32_t index = tag - renderer->first_layer_tag;
-        return (scrim_draw_origin){"screen", index < renderer->layers.count ? renderer->layers.items[index]->desc.path : NULL, index};
+        return (scrim_draw_origin){
+            "screen", index < renderer->layers.count ? renderer->layers.items[index]->desc.path : NULL, index};
     }
     if (tag >= renderer->first_emitter_tag)
         return (scrim_draw_origin){"emitter", .index = tag - renderer->first_emitter_tag};
@@ -306,5 +322,6 @@ scrim_draw_origin scrim_renderer_draw_origin(const scrim_renderer *renderer, uin
     while (renderer->actors.items[index].first_tag > tag)
         index--;
     const actor *const one = &renderer->actors.items[index];
-    return (scrim_draw_origin){"model", one->model->path, index, tag - one->first_tag, one->model->materials[tag - one->first_tag].name};
+    return (scrim_draw_origin){"model", one->model->path, index, tag - one->first_tag,
+                               one->model->materials[tag - one->first_tag].name};
 }

@@ -1,5 +1,5 @@
-/* The renderer's insides. renderer.c loads a scene, world.c draws its models and particles, layers.c runs the scripts of
- * full-screen effects around those, and picture.c reads the result. */
+/* The renderer's insides. renderer.c loads a scene, world.c draws its models and particles, layers.c runs the scripts
+ * of full-screen effects around those, and picture.c reads the result. */
 #ifndef SCRIM_SCENE_RENDERER_H
 #define SCRIM_SCENE_RENDERER_H
 
@@ -44,8 +44,10 @@ static inline bool renderer_has_alpha(const scrim_renderer *renderer) { return r
 bool world_draw(scrim_renderer *renderer, const canvas *targets, bool with_models, scrim_error *error);
 
 /* One pass of a script, on the targets that are bound. A pass that fills data leaves translucent subsets unblended. */
-bool world_draw_pass(scrim_renderer *renderer, actor *one, shading *effect, uint32_t pass, bool blends, scrim_error *error);
-bool world_draw_screen(scrim_renderer *renderer, shading *effect, uint32_t pass, scrim_texture *input, uint32_t tag, scrim_error *error);
+bool world_draw_pass(scrim_renderer *renderer, actor *one, shading *effect, uint32_t pass, bool blends,
+                     scrim_error *error);
+bool world_draw_screen(scrim_renderer *renderer, shading *effect, uint32_t pass, scrim_texture *input, uint32_t tag,
+                       scrim_error *error);
 
 /* ---- layers.c ---- */
 

@@ -4,7 +4,8 @@
 #include <math.h>
 
 /* Seen from outside, u runs to the right and v downwards. */
-static void place_vertex(scrim_scene_shape shape, uint32_t face, scrim_vec2 uv, scrim_vec3 *position, scrim_vec3 *normal) {
+static void place_vertex(scrim_scene_shape shape, uint32_t face, scrim_vec2 uv, scrim_vec3 *position,
+                         scrim_vec3 *normal) {
     static const scrim_vec3 faces[6][2] = {
         {{0, 1, 0}, {1, 0, 0}},  {{0, -1, 0}, {1, 0, 0}}, {{0, 0, -1}, {1, 0, 0}},
         {{0, 0, 1}, {-1, 0, 0}}, {{1, 0, 0}, {0, 0, 1}},  {{-1, 0, 0}, {0, 0, -1}},
@@ -21,7 +22,9 @@ static void place_vertex(scrim_scene_shape shape, uint32_t face, scrim_vec2 uv, 
     const float down = shape == SCRIM_SCENE_SPHERE ? SCRIM_PI * uv.y : 2 * SCRIM_PI * fmodf(uv.y, 1);
     const scrim_vec3 outward = {-sinf(around), 0, cosf(around)};
     *normal = scrim_vec3_add(scrim_vec3_scale(outward, sinf(down)), (scrim_vec3){0, cosf(down), 0});
-    *position = shape == SCRIM_SCENE_SPHERE ? *normal : scrim_vec3_add(scrim_vec3_scale(outward, 1 - tube), scrim_vec3_scale(*normal, tube));
+    *position = shape == SCRIM_SCENE_SPHERE
+                    ? *normal
+                    : scrim_vec3_add(scrim_vec3_scale(outward, 1 - tube), scrim_vec3_scale(*normal, tube));
 }
 
 const scrim_model *shapes_build(arena *memory, scrim_scene_shape shape) {
@@ -31,8 +34,10 @@ const scrim_model *shapes_build(arena *memory, scrim_scene_shape shape) {
     } grids[] = {{0}, {"sphere", 1, 96, 48}, {"cube", 6, 1, 1}, {"torus", 1, 96, 48}, {"plane", 1, 64, 64}};
     static const scrim_model_material material = {"", .address_u = SCRIM_ADDRESS_WRAP, .address_v = SCRIM_ADDRESS_WRAP};
     const uint32_t columns = grids[shape].columns, rows = grids[shape].rows, pitch = columns + 1;
-    const uint32_t vertex_count = grids[shape].faces * pitch * (rows + 1), index_count = grids[shape].faces * columns * rows * 6;
-    scrim_vec3 *const positions = ARENA_ARRAY(memory, scrim_vec3, vertex_count), *const normals = ARENA_ARRAY(memory, scrim_vec3, vertex_count);
+    const uint32_t vertex_count = grids[shape].faces * pitch * (rows + 1),
+                   index_count = grids[shape].faces * columns * rows * 6;
+    scrim_vec3 *const positions = ARENA_ARRAY(memory, scrim_vec3, vertex_count), *const normals = ARENA_ARRAY(
+                                                                                     memory, scrim_vec3, vertex_count);
     scrim_vec2 *const texcoords = ARENA_ARRAY(memory, scrim_vec2, vertex_count);
     uint32_t *const indices = ARENA_ARRAY(memory, uint32_t, index_count), *next = indices;
     scrim_bounds bounds = scrim_bounds_empty();
@@ -48,8 +53,12 @@ const scrim_model *shapes_build(arena *memory, scrim_scene_shape shape) {
     scrim_subset *const subset = ARENA_NEW(memory, scrim_subset);
     *subset = (scrim_subset){.count = index_count, .material = {{1, 1, 1, 1}, {1, 1, 1, 1}, .power = 32}};
     scrim_model *const model = ARENA_NEW(memory, scrim_model);
-    *model = (scrim_model){grids[shape].name, "shape",
-                           {vertex_count, positions, normals, .texcoords = {texcoords}, .indices = indices, .index_count = index_count, .subsets = subset, .subset_count = 1},
-                           &material, index_count / 3, .bounds = bounds};
+    *model = (scrim_model){grids[shape].name,
+                           "shape",
+                           {vertex_count, positions, normals, .texcoords = {texcoords}, .indices = indices,
+                            .index_count = index_count, .subsets = subset, .subset_count = 1},
+                           &material,
+                           index_count / 3,
+                           .bounds = bounds};
     return model;
 }

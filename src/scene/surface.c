@@ -35,9 +35,12 @@ void surface_set_size(surface *image, scrim_device *device, uint32_t picture_wid
 /* Makes the texture if need be, and carries out a clear that waits. */
 static scrim_texture *realize(surface *image, int which, scrim_error *error) {
     if (!image->textures[which]) {
-        const scrim_texture_desc desc = {.format = image->format, .width = image->size[0], .height = image->size[1],
+        const scrim_texture_desc desc = {.format = image->format,
+                                         .width = image->size[0],
+                                         .height = image->size[1],
                                          .mips = which == SURFACE_MULTI ? 1 : image->mips,
-                                         .samples = which == SURFACE_MULTI ? image->samples : 1, .target = true};
+                                         .samples = which == SURFACE_MULTI ? image->samples : 1,
+                                         .target = true};
         image->textures[which] = scrim_texture_create(image->device, &desc, error);
     }
     const scrim_target target = {image->textures[which]};

@@ -3,7 +3,11 @@
 
 #include "scene/renderer.h"
 
-typedef enum phase { PHASE_OPAQUE, PHASE_TRANSLUCENT, PHASE_UNBLENDED /* translucent subsets, drawn as opaque */ } phase;
+typedef enum phase {
+    PHASE_OPAQUE,
+    PHASE_TRANSLUCENT,
+    PHASE_UNBLENDED /* translucent subsets, drawn as opaque */
+} phase;
 
 /* One call of a mesh, as its `prepare` hook sees it. */
 typedef struct mesh_call {
@@ -21,12 +25,19 @@ typedef struct mesh_call {
 static scrim_legacy_state legacy_state(const scrim_renderer *renderer, const actor *one, scrim_fixed_state *fixed) {
     const scrim_scene_fog *const fog = &renderer->store.scene->fog;
     const scrim_color color = color_is_given(fog->color) ? fog->color : renderer->background;
-    const scrim_fog_mode mode = fog->mode ? fog->mode : fog->density > 0 ? SCRIM_FOG_EXP : fog->end > 0 ? SCRIM_FOG_LINEAR : SCRIM_FOG_NONE;
+    const scrim_fog_mode mode = fog->mode          ? fog->mode
+                                : fog->density > 0 ? SCRIM_FOG_EXP
+                                : fog->end > 0     ? SCRIM_FOG_LINEAR
+                                                   : SCRIM_FOG_NONE;
     /* Table fog measures w, which an orthographic view leaves at 1. */
     const bool by_vertex = renderer->framing.camera.ortho_height > 0;
     fixed->vertex_fog = by_vertex ? mode : SCRIM_FOG_NONE;
-    scrim_legacy_state legacy = {.fog_enable = mode, .fog_table_mode = by_vertex ? SCRIM_FOG_NONE : mode, .fog_color = {color.r, color.g, color.b},
-                                 .fog_start = fog->start, .fog_end = fog->end, .fog_density = fog->density};
+    scrim_legacy_state legacy = {.fog_enable = mode,
+                                 .fog_table_mode = by_vertex ? SCRIM_FOG_NONE : mode,
+                                 .fog_color = {color.r, color.g, color.b},
+                                 .fog_start = fog->start,
+                                 .fog_end = fog->end,
+                                 .fog_density = fog->density};
     /* Sprites about as large as the gaps in a cloud that samples a surface. */
     if (one->model->point_count && !one->shading) {
         const float side = MIN(renderer->now.size[0], renderer->now.size[1]);
@@ -36,10 +47,13 @@ static scrim_legacy_state legacy_state(const scrim_renderer *renderer, const act
     return legacy;
 }
 
-static bool set_states(const scrim_renderer *renderer, phase kind, const scrim_rasterizer_state *rasterizer, const scrim_legacy_state *legacy, scrim_error *error) {
+static bool set_states(const scrim_renderer *renderer, phase kind, const scrim_rasterizer_state *rasterizer,
+                       const scrim_legacy_state *legacy, scrim_error *error) {
     scrim_device *const device = renderer->store.device;
-    const scrim_blend_state blend = scrim_blend_from_preset(kind == PHASE_TRANSLUCENT ? SCRIM_PRESET_ALPHA : SCRIM_PRESET_OPAQUE);
-    const scrim_depth_stencil_state depth = {.depth_write_disable = kind == PHASE_TRANSLUCENT, .depth_func = SCRIM_COMPARISON_LESS_EQUAL};
+    const scrim_blend_state blend =
+        scrim_blend_from_preset(kind == PHASE_TRANSLUCENT ? SCRIM_PRESET_ALPHA : SCRIM_PRESET_OPAQUE);
+    const scrim_depth_stencil_state depth = {.depth_write_disable = kind == PHASE_TRANSLUCENT,
+                                             .depth_func = SCRIM_COMPARISON_LESS_EQUAL};
     for (scrim_stage stage = 0; stage < SCRIM_STAGE_COUNT; stage++)
         if (!scrim_set_shader(device, stage, NULL, error))
             return false;
@@ -50,11 +64,16 @@ static bool set_states(const scrim_renderer *renderer, phase kind, const scrim_r
 static void set_fixed_state(const scrim_renderer *renderer, const actor *one, scrim_fixed_state *fixed) {
     const scrim_scene *const scene = renderer->store.scene;
     const moment *const now = &renderer->now;
-    *fixed = (scrim_fixed_state){one->world, now->camera.view, now->camera.projection,
+    *fixed = (scrim_fixed_state){one->world,
+                                 now->camera.view,
+                                 now->camera.projection,
                                  scene->unlit ? SCRIM_LIGHTING_DIFFUSE : SCRIM_LIGHTING_ON,
-                                 .ambient = now->ambient, .specular_enable = !scene->unlit, .normalize_normals = true,
+                                 .ambient = now->ambient,
+                                 .specular_enable = !scene->unlit,
+                                 .normalize_normals = true,
                                  .local_viewer_disable = renderer->framing.camera.ortho_height > 0,
-                                 .ambient_source = SCRIM_SOURCE_COLOR0, .texture_factor = {1, 1, 1, 1}};
+                                 .ambient_source = SCRIM_SOURCE_COLOR0,
+                                 .texture_factor = {1, 1, 1, 1}};
     memcpy(fixed->lights, now->lights, now->light_count * sizeof *now->lights);
 }
 
@@ -124,7 +143,8 @@ static bool call_mesh(mesh_call *call, scrim_mesh *mesh, scrim_mesh_draw_desc de
     int begun = 0;
     for (uint32_t passes; drawn && begun < SCRIM_STAGE_COUNT; begun++) {
         scrim_effect *const companion = effect->companions[begun];
-        drawn = !companion || (scrim_effect_begin(companion, 0, &passes, error) && scrim_effect_begin_pass(companion, 0, error));
+        drawn = !companion ||
+                (scrim_effect_begin(companion, 0, &passes, error) && scrim_effect_begin_pass(companion, 0, error));
     }
     drawn = drawn && scrim_mesh_draw_effect(mesh, &(scrim_mesh_effect){effect->effect}, &desc, error);
     while (begun--)
@@ -142,13 +162,15 @@ static bool draw_actor(mesh_call *call, phase kind, scrim_mesh_draw_desc desc, s
     const actor *const one = call->actor;
     if (kind != PHASE_OPAQUE && !one->has_translucent)
         return true;
-    const scrim_cull cull = !scene->cull && renderer->turntable && renderer->framing.one_sided ? SCRIM_CULL_NONE : scene->cull;
+    const scrim_cull cull =
+        !scene->cull && renderer->turntable && renderer->framing.one_sided ? SCRIM_CULL_NONE : scene->cull;
     call->drawn.world = one->world;
     call->fixed = scrim_fixed_edit(renderer->store.fixed);
     set_fixed_state(renderer, one, call->fixed);
     call->fixed->two_sided = cull == SCRIM_CULL_NONE || cull == SCRIM_CULL_FRONT;
     const scrim_legacy_state legacy = legacy_state(renderer, one, call->fixed);
-    const scrim_rasterizer_state rasterizer = {cull, scene->wireframe, one->mirrored, .multisample_enable = renderer->store.samples > 1};
+    const scrim_rasterizer_state rasterizer = {cull, scene->wireframe, one->mirrored,
+                                               .multisample_enable = renderer->store.samples > 1};
     desc.skip_opaque = kind != PHASE_OPAQUE;
     desc.skip_translucent = kind == PHASE_OPAQUE;
     desc.cutout = SCRIM_CUTOUT_SMOOTH;
@@ -164,18 +186,22 @@ static bool set_screen_states(mesh_call *call, scrim_pixel_centers centers, scri
     call->fixed = scrim_fixed_edit(renderer->store.fixed);
     *call->fixed = (scrim_fixed_state){.lighting = SCRIM_LIGHTING_OFF, .texture_factor = {1, 1, 1, 1}};
     const scrim_depth_stencil_state untested = {.depth_disable = true, .depth_func = SCRIM_COMPARISON_LESS_EQUAL};
-    return set_states(renderer, PHASE_OPAQUE, &(scrim_rasterizer_state){SCRIM_CULL_NONE}, &(scrim_legacy_state){centers}, error) &&
+    return set_states(renderer, PHASE_OPAQUE, &(scrim_rasterizer_state){SCRIM_CULL_NONE},
+                      &(scrim_legacy_state){centers}, error) &&
            scrim_set_depth_stencil(renderer->store.device, &untested, error);
 }
 
-bool world_draw_screen(scrim_renderer *renderer, shading *effect, uint32_t pass, scrim_texture *input, uint32_t tag, scrim_error *error) {
+bool world_draw_screen(scrim_renderer *renderer, shading *effect, uint32_t pass, scrim_texture *input, uint32_t tag,
+                       scrim_error *error) {
     /* Direct3D 9's vertex shaders add the half texel that its pixel centres need. Without one, nothing does; and with
      * several samples those centres would leave the first row and column half bare. */
     const scrim_texture *const target = scrim_get_state(renderer->store.device)->targets.color[0].texture;
-    const bool keeps_centers = scrim_effect_pass_shader(effect->effect, pass, SCRIM_STAGE_VERTEX) && scrim_texture_describe(target)->samples == 1;
+    const bool keeps_centers = scrim_effect_pass_shader(effect->effect, pass, SCRIM_STAGE_VERTEX) &&
+                               scrim_texture_describe(target)->samples == 1;
     mesh_call call = {renderer, .effect = effect, .drawn.scene = input};
     return set_screen_states(&call, keeps_centers ? SCRIM_CENTERS_BY_SHADER : SCRIM_CENTERS_D3D10, error) &&
-           call_mesh(&call, renderer->quad, (scrim_mesh_draw_desc){.first_tag = tag, .first_pass = pass, .pass_count = 1}, error);
+           call_mesh(&call, renderer->quad,
+                     (scrim_mesh_draw_desc){.first_tag = tag, .first_pass = pass, .pass_count = 1}, error);
 }
 
 /* Sets alpha to 1 at each sample that an opaque draw has covered, whatever its shader wrote there. */
@@ -194,7 +220,8 @@ static bool seal_alpha(scrim_renderer *renderer, scrim_error *error) {
 
 /* ---- Phases ---- */
 
-bool world_draw_pass(scrim_renderer *renderer, actor *one, shading *effect, uint32_t pass, bool blends, scrim_error *error) {
+bool world_draw_pass(scrim_renderer *renderer, actor *one, shading *effect, uint32_t pass, bool blends,
+                     scrim_error *error) {
     const scrim_mesh_draw_desc desc = {.first_pass = pass, .pass_count = 1};
     mesh_call call = {renderer, one, effect};
     return draw_actor(&call, PHASE_OPAQUE, desc, error) &&
@@ -208,12 +235,15 @@ static bool draw_emitter(scrim_renderer *renderer, uint32_t index, phase kind, s
     const particles *const source = &renderer->emitters.items[index];
     const moment *const now = &renderer->now;
     const subject drawn = {.scene = source->texture};
-    const scrim_emitter_draw_desc desc = {.view = now->camera.view, .projection = now->camera.projection, .tag = renderer->first_emitter_tag + index};
+    const scrim_emitter_draw_desc desc = {
+        .view = now->camera.view, .projection = now->camera.projection, .tag = renderer->first_emitter_tag + index};
     return set_states(renderer, kind, NULL, NULL, error) &&
-           (!source->shading || shading_apply(source->shading, BIND_ALL, now, &drawn, error)) && scrim_emitter_draw(source->emitter, &desc, error);
+           (!source->shading || shading_apply(source->shading, BIND_ALL, now, &drawn, error)) &&
+           scrim_emitter_draw(source->emitter, &desc, error);
 }
 
-static bool draw_phase(scrim_renderer *renderer, phase kind, size_t actor_count, bool *leaves_alpha, scrim_error *error) {
+static bool draw_phase(scrim_renderer *renderer, phase kind, size_t actor_count, bool *leaves_alpha,
+                       scrim_error *error) {
     for (size_t i = 0; i < actor_count; i++) {
         const actor *const one = &renderer->actors.items[i];
         mesh_call call = {renderer, one, one->shading};

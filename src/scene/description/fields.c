@@ -56,7 +56,8 @@ static const field model_fields[] = {
     {"backdrop", "Leave it out when framing", AT(BOOL, backdrop)},
     {"animation", "By name or number", AT(TEXT, animation)},
     {"effect", "Draws the model", OBJECT(effect, effect_record)},
-    {"materials", "Changes to its materials; later ones win", LIST(materials, material_count, material_record, MAX_OBJECTS)},
+    {"materials", "Changes to its materials; later ones win",
+     LIST(materials, material_count, material_record, MAX_OBJECTS)},
 };
 static const char *check_model(const void *value) {
     const OWNER *const model = value;

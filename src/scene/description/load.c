@@ -25,14 +25,17 @@ static char *skip_string(char *text) {
     return text + (*text == '"');
 }
 
-/* Spaces take their place, so that lines and columns stay right. One that never ends is left for the parser to refuse. */
+/* Spaces take their place, so that lines and columns stay right. One that never ends is left for the parser to refuse.
+ */
 static void blank_comments(char *text) {
     while (*(text += strcspn(text, "\"/"))) {
         if (*text == '"') {
             text = skip_string(text);
             continue;
         }
-        const char *end = text[1] == '/' ? text + strcspn(text, "\r\n") : text[1] == '*' ? strstr(text + 2, "*/") : NULL;
+        const char *end = text[1] == '/'   ? text + strcspn(text, "\r\n")
+                          : text[1] == '*' ? strstr(text + 2, "*/")
+                                           : NULL;
         if (!end)
             return;
         for (end += text[1] == '*' ? 2 : 0; text < end; text++)
@@ -81,7 +84,8 @@ scrim_scene *scrim_scene_load(scrim_files *files, const char *path, scrim_warnin
         return NULL;
     json_t *const root = parse(&file, error);
     scrim_scene *scene = root ? scrim_scene_create(error) : NULL;
-    if (scene && !read_scene(&(reader){&((owned_scene *)scene)->memory, files, file.path, warnings, error}, root, scene)) {
+    if (scene &&
+        !read_scene(&(reader){&((owned_scene *)scene)->memory, files, file.path, warnings, error}, root, scene)) {
         scrim_scene_destroy(scene);
         scene = NULL;
     }

@@ -134,7 +134,10 @@ static bool read_choice(const reader *state, const field *info, const json_t *va
         }
         suggest_offer(&meant, info->choices[i]);
         snprintf(list + strlen(list), sizeof list - strlen(list), "%s%s",
-                 !*list ? "" : i + 1 == info->count ? " or " : ", ", info->choices[i]);
+                 !*list                 ? ""
+                 : i + 1 == info->count ? " or "
+                                        : ", ",
+                 info->choices[i]);
     }
     return reader_refuse(state, "expected %s%s", list, suggest_phrase(&meant, "", ""));
 }
@@ -167,7 +170,9 @@ static bool find_file(const reader *state, scrim_find search, const char **file)
     return add_place(state);
 }
 
-static bool is_profile(const char *text) { return strlen(text) >= 6 && text[1] == 's' && text[2] == '_' && text[4] == '_'; }
+static bool is_profile(const char *text) {
+    return strlen(text) >= 6 && text[1] == 's' && text[2] == '_' && text[4] == '_';
+}
 
 static bool read_entry(const reader *state, const json_t *value, scrim_scene_entry *entry) {
     *entry = (scrim_scene_entry){0};

@@ -82,16 +82,19 @@ static json_t *field_schema(const field *info, json_t *definitions) {
     case FIELD_ENTRY: return of_type("string");
     case FIELD_OBJECT: return reference_to(info->record, definitions);
     case FIELD_LIST: return list_of(reference_to(info->record, definitions), 0, info->count);
-    case FIELD_MACROS: return with(of_type("object"), "additionalProperties", json_pack("{s[ss]}", "type", "string", "number"));
+    case FIELD_MACROS:
+        return with(of_type("object"), "additionalProperties", json_pack("{s[ss]}", "type", "string", "number"));
     case FIELD_PARAMETERS:
-        return with(of_type("object"), "additionalProperties", json_pack("{s[ssss]}", "type", "string", "number", "boolean", "array"));
+        return with(of_type("object"), "additionalProperties",
+                    json_pack("{s[ssss]}", "type", "string", "number", "boolean", "array"));
     }
     return NULL;
 }
 
 static json_t *properties_of(const record *type, json_t *properties, json_t *definitions) {
     for (const field *info = type->fields; info < type->fields + type->field_count; info++)
-        properties = with(properties, info->key, with(field_schema(info, definitions), "description", json_string(info->description)));
+        properties = with(properties, info->key,
+                          with(field_schema(info, definitions), "description", json_string(info->description)));
     return properties;
 }
 
@@ -105,9 +108,10 @@ char *scrim_scene_schema(scrim_error *error) {
     json_t *const definitions = json_object();
     json_t *const header = json_pack("{s{si} s{ss}}", "version", "const", SCENE_VERSION, "$schema", "type", "string");
     json_t *const properties = properties_of(&scene_record, header, definitions);
-    json_t *const schema = json_pack("{ss ss ss s[s] sb so so}", "$schema", "https://json-schema.org/draft/2020-12/schema",
-                                     "title", "scrim scene", "type", "object", "required", "version",
-                                     "additionalProperties", false, "properties", properties, "$defs", definitions);
+    json_t *const schema =
+        json_pack("{ss ss ss s[s] sb so so}", "$schema", "https://json-schema.org/draft/2020-12/schema", "title",
+                  "scrim scene", "type", "object", "required", "version", "additionalProperties", false, "properties",
+                  properties, "$defs", definitions);
     char *const text = schema ? json_dumps(schema, JSON_INDENT(2) | JSON_REAL_PRECISION(10)) : NULL;
     json_decref(schema);
     if (!text)

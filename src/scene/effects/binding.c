@@ -47,17 +47,20 @@ static scrim_vec4 light_value(const binding *link, const moment *now, const subj
     case SOURCE_TO_LIGHT: return in_space(scrim_vec3_scale(light.direction, -1), 0, wanted, now, drawn);
     case SOURCE_LIGHT_RANGE: return all(!light.type ? 0 : light.range > 0 ? light.range : now->camera.far_z);
     default:
-        return attenuation[0] + attenuation[1] + attenuation[2] > 0 ? (scrim_vec4){attenuation[0], attenuation[1], attenuation[2], 0}
-                                                                    : (scrim_vec4){1, 0, 0, 0};
+        return attenuation[0] + attenuation[1] + attenuation[2] > 0
+                   ? (scrim_vec4){attenuation[0], attenuation[1], attenuation[2], 0}
+                   : (scrim_vec4){1, 0, 0, 0};
     }
 }
 
 static scrim_vec4 material_value(source_kind kind, const subject *drawn) {
-    const scrim_material material = drawn->subset ? drawn->subset->material : (scrim_material){{1, 1, 1, 1}, {1, 1, 1, 1}};
+    const scrim_material material =
+        drawn->subset ? drawn->subset->material : (scrim_material){{1, 1, 1, 1}, {1, 1, 1, 1}};
     /* pow(x, 0) would light every pixel. */
     const float power = MAX(material.power, 1);
     switch (kind) {
-    case SOURCE_DIFFUSE: return (scrim_vec4){material.diffuse.r, material.diffuse.g, material.diffuse.b, material.diffuse.a};
+    case SOURCE_DIFFUSE:
+        return (scrim_vec4){material.diffuse.r, material.diffuse.g, material.diffuse.b, material.diffuse.a};
     case SOURCE_AMBIENT: return opaque(material.ambient);
     /* Frank Luna's shaders keep the power in the specular colour's alpha. */
     case SOURCE_SPECULAR: return (scrim_vec4){material.specular.r, material.specular.g, material.specular.b, power};
@@ -84,11 +87,13 @@ static scrim_vec4 vector_value(const binding *link, const moment *now, const sub
     case SOURCE_RESET: return all(now->first);
     case SOURCE_ZERO: return all(0);
     default:
-        return source_is_light(link->meaning.source) ? light_value(link, now, drawn) : material_value(link->meaning.source, drawn);
+        return source_is_light(link->meaning.source) ? light_value(link, now, drawn)
+                                                     : material_value(link->meaning.source, drawn);
     }
 }
 
-/* To an effect on a model, "the scene's texture" is the material's; to a full-screen one, "the texture" is the scene. */
+/* To an effect on a model, "the scene's texture" is the material's; to a full-screen one, "the texture" is the scene.
+ */
 static scrim_texture *texture_value(source_kind kind, const subject *drawn) {
     switch (kind) {
     case SOURCE_TEXTURE:

@@ -33,8 +33,11 @@ static bool add_stand_in(const chooser *state, binding *link) {
     const source_kind kind = link->meaning.source;
     if (link->texture || !source_is_texture(kind))
         return true;
-    link->texture = assets_stand_in(state->store, kind == SOURCE_NORMAL_MAP ? STAND_IN_FLAT_NORMAL
-                                                  : kind == SOURCE_ENVIRONMENT ? STAND_IN_ENVIRONMENT : STAND_IN_WHITE, state->error);
+    link->texture = assets_stand_in(state->store,
+                                    kind == SOURCE_NORMAL_MAP    ? STAND_IN_FLAT_NORMAL
+                                    : kind == SOURCE_ENVIRONMENT ? STAND_IN_ENVIRONMENT
+                                                                 : STAND_IN_WHITE,
+                                    state->error);
     return link->texture;
 }
 
@@ -46,10 +49,11 @@ static bool take_numbers(const chooser *state, const scrim_scene_parameter *valu
     const uint32_t given = value->number_count, holds = info->rows * info->columns;
     const bool is_plain = info->kind == SCRIM_PARAMETER_NUMBERS && !info->elements;
     if (info->kind > SCRIM_PARAMETER_STRUCT)
-        return FAIL(state->error, SCRIM_ERROR_INVALID_ARGUMENT, "'%s' is a %s, which takes no numbers", info->name, info->type_name);
+        return FAIL(state->error, SCRIM_ERROR_INVALID_ARGUMENT, "'%s' is a %s, which takes no numbers", info->name,
+                    info->type_name);
     if (is_plain && given != holds && !(info->rows == 1 && (given == 1 || (given == 3 && holds == 4))))
-        return FAIL(state->error, SCRIM_ERROR_INVALID_ARGUMENT, "'%s' is a %s, which takes %u number%s and not %u", info->name,
-                    info->type_name, holds, holds == 1 ? "" : "s", given);
+        return FAIL(state->error, SCRIM_ERROR_INVALID_ARGUMENT, "'%s' is a %s, which takes %u number%s and not %u",
+                    info->name, info->type_name, holds, holds == 1 ? "" : "s", given);
     link->number_count = is_plain ? holds : given;
     float *const floats = ARENA_ARRAY(&state->store->memory, float, link->number_count);
     int32_t *const ints = ARENA_ARRAY(&state->store->memory, int32_t, link->number_count);
@@ -71,15 +75,17 @@ static bool take_value(const chooser *state, const scrim_scene_parameter *value,
     if (value->numbers)
         return take_numbers(state, value, link);
     if (!parameter_takes_texture(info))
-        return FAIL(state->error, SCRIM_ERROR_INVALID_ARGUMENT, "'%s' is a %s, which takes numbers such as 1,0,0,1 or a @source, and not '%s'",
-                    info->name, info->type_name, value->image);
+        return FAIL(state->error, SCRIM_ERROR_INVALID_ARGUMENT,
+                    "'%s' is a %s, which takes numbers such as 1,0,0,1 or a @source, and not '%s'", info->name,
+                    info->type_name, value->image);
     const stored_texture *const stored = assets_texture(state->store, value->image, state->error);
     link->texture = stored ? stored->texture : NULL;
     return stored;
 }
 
 static bool bind_given(const chooser *state, const scrim_scene_effect *desc, binding_list *list) {
-    for (const scrim_scene_parameter *value = desc->parameters; value < desc->parameters + desc->parameter_count; value++) {
+    for (const scrim_scene_parameter *value = desc->parameters; value < desc->parameters + desc->parameter_count;
+         value++) {
         binding link = {shading_find_parameter(state->effect, value->name)};
         if (!link.parameter || (!value->source && !value->numbers && !value->image))
             continue;
@@ -99,7 +105,8 @@ static bool bind_texture(const chooser *state, binding link, const scrim_paramet
     if (link.target)
         link.meaning = (meaning){SOURCE_NONE};
     /* A Direct3D 9 host binds its texture to stage 0, whatever the sampler there is called. */
-    if (info->kind == SCRIM_PARAMETER_SAMPLER && info->slot == 0 && info->dimension == SCRIM_RESOURCE_TEXTURE_2D && !link.meaning.source)
+    if (info->kind == SCRIM_PARAMETER_SAMPLER && info->slot == 0 && info->dimension == SCRIM_RESOURCE_TEXTURE_2D &&
+        !link.meaning.source)
         link.meaning.source = SOURCE_TEXTURE;
     const char *name = annotation_text(info->annotations, "ResourceName");
     name = name ? name : annotation_text(info->annotations, "SasResourceAddress");
@@ -146,7 +153,8 @@ static void separate_light_types(binding_list *bindings) {
     for (size_t i = 0; i < bindings->count; i++)
         has_directional |= bindings->items[i].meaning.light_type == SCRIM_LIGHT_DIRECTIONAL;
     for (binding *link = bindings->items; link < bindings->items + bindings->count; link++)
-        link->only_its_type = has_directional && link->meaning.light_type && link->meaning.light_type != SCRIM_LIGHT_DIRECTIONAL;
+        link->only_its_type =
+            has_directional && link->meaning.light_type && link->meaning.light_type != SCRIM_LIGHT_DIRECTIONAL;
 }
 
 static bool is_read_by_script(const script *code, const scrim_parameter *parameter) {
@@ -176,8 +184,10 @@ bool shading_choose_bindings(shading *owner, assets *store, scrim_effect *effect
 
 /* ---- What a .x file gives ---- */
 
-/* Subsets share their effect, so a parameter that one of them sets needs a binding that gives the others its default. */
-static bool keep_default(shading *owner, assets *store, scrim_parameter *parameter, uint32_t number_count, scrim_error *error) {
+/* Subsets share their effect, so a parameter that one of them sets needs a binding that gives the others its default.
+ */
+static bool keep_default(shading *owner, assets *store, scrim_parameter *parameter, uint32_t number_count,
+                         scrim_error *error) {
     void **const slot = given_slot(owner, store, parameter);
     if (*slot)
         return true;
@@ -190,12 +200,14 @@ static bool keep_default(shading *owner, assets *store, scrim_parameter *paramet
 }
 
 /* Exporters write all that their tool knew, so a value that the effect has no room for is passed over. */
-static bool add_instance_value(const chooser *state, const scrim_model_parameter *value, const char *model_path, instance *result) {
+static bool add_instance_value(const chooser *state, const scrim_model_parameter *value, const char *model_path,
+                               instance *result) {
     binding link = {shading_find_parameter(state->effect, value->name)};
     if (!link.parameter || scene_gives(state->owner, link.parameter) || !scrim_parameter_is_used(link.parameter))
         return true;
     const scrim_parameter_info *const info = scrim_parameter_describe(link.parameter);
-    const uint32_t room = info->kind == SCRIM_PARAMETER_NUMBERS ? info->rows * info->columns * MAX(info->elements, 1) : 0;
+    const uint32_t room =
+        info->kind == SCRIM_PARAMETER_NUMBERS ? info->rows * info->columns * MAX(info->elements, 1) : 0;
     if (value->type == SCRIM_MODEL_PARAMETER_STRING) {
         if (parameter_takes_texture(info) && *value->string &&
             !assets_named_texture(state->store, value->string, model_path, info->name, &link.texture, state->error))
@@ -207,15 +219,17 @@ static bool add_instance_value(const chooser *state, const scrim_model_parameter
         link.floats = value->floats;
         link.number_count = MIN(value->float_count, room);
     }
-    return (!link.texture && !link.number_count) || (keep_default(state->owner, state->store, link.parameter, room, state->error) &&
-                                                    ARENA_PUSH(&state->store->memory, result->bindings, link));
+    return (!link.texture && !link.number_count) ||
+           (keep_default(state->owner, state->store, link.parameter, room, state->error) &&
+            ARENA_PUSH(&state->store->memory, result->bindings, link));
 }
 
 const instance *shading_add_instance(shading *owner, assets *store, const scrim_model_effect *values,
                                      const char *model_path, scrim_error *error) {
     instance *const result = ARENA_NEW(&store->memory, instance);
     for (uint32_t i = 0; i < values->parameter_count; i++)
-        if (!add_instance_value(&(chooser){owner, store, owner->effect, error}, &values->parameters[i], model_path, result))
+        if (!add_instance_value(&(chooser){owner, store, owner->effect, error}, &values->parameters[i], model_path,
+                                result))
             return NULL;
     return result;
 }

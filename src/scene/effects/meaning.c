@@ -3,7 +3,6 @@
  * A name with anything left over means nothing: a wrong guess would be worse than a warning. */
 #include "scene/effects/meaning.h"
 
-
 #include <scrim/scene.h>
 
 #include "base/error.h"
@@ -11,12 +10,13 @@
 
 typedef uint64_t word_set;
 
-#define WORDS(X)                                                                                                     \
-    X(WORLD) X(OBJECT) X(VIEW) X(PROJECTION) X(INVERSE) X(TRANSPOSE) X(BONES) X(CAMERA) X(POSITION) X(DIR)           \
-    X(DIRECTION) X(NEAR) X(FAR) X(SCREEN) X(SIZE) X(WIDTH) X(HEIGHT) X(TEXEL) X(TIME) X(ELAPSED) X(RESET) X(UNUSED) \
-    X(LIGHT) X(DIRECTIONAL) X(POINT) X(SPOT) X(TOWARDS) X(COUNT) X(RANGE) X(ATTENUATION) X(COLOR) X(DIFFUSE)        \
-    X(AMBIENT) X(SPECULAR) X(EMISSIVE) X(POWER) X(OPACITY) X(MATERIAL) X(HAS) X(TEXTURE) X(NORMAL) X(SPHERE)        \
-    X(ENVIRONMENT) X(SCENE) X(UNKNOWN)
+#define WORDS(X)                                                                                                       \
+    X(WORLD)                                                                                                           \
+    X(OBJECT) X(VIEW) X(PROJECTION) X(INVERSE) X(TRANSPOSE) X(BONES) X(CAMERA) X(POSITION) X(DIR) X(DIRECTION) X(NEAR) \
+        X(FAR) X(SCREEN) X(SIZE) X(WIDTH) X(HEIGHT) X(TEXEL) X(TIME) X(ELAPSED) X(RESET) X(UNUSED) X(LIGHT)            \
+            X(DIRECTIONAL) X(POINT) X(SPOT) X(TOWARDS) X(COUNT) X(RANGE) X(ATTENUATION) X(COLOR) X(DIFFUSE) X(AMBIENT) \
+                X(SPECULAR) X(EMISSIVE) X(POWER) X(OPACITY) X(MATERIAL) X(HAS) X(TEXTURE) X(NORMAL) X(SPHERE)          \
+                    X(ENVIRONMENT) X(SCENE) X(UNKNOWN)
 #define WORD_ENUMERATOR(id) WORD_##id,
 enum { WORDS(WORD_ENUMERATOR) };
 #define W(id) ((word_set)1 << WORD_##id)
@@ -25,8 +25,10 @@ static const struct {
     const char *spellings; /* each between spaces */
     word_set words;
 } dictionary[] = {
-    {" matrix matrices mtx mat xf xform transform vec vector global const app sas plane clip prev previous last current "
-     "now total shader main base array space value input ", 0},
+    {" matrix matrices mtx mat xf xform transform vec vector global const app sas plane clip prev previous last "
+     "current "
+     "now total shader main base array space value input ",
+     0},
     {" world objecttoworld localtoworld meshtojointtoworld skeleton ", W(WORLD)},
     {" object obj model ", W(OBJECT)},
     {" view worldtoview ", W(VIEW)},
@@ -80,8 +82,15 @@ static const struct {
 static const struct {
     const char *spelling;
     word_set words;
-} suffixes[] = {{"", 0}, {"s", 0}, {"w", 0}, {"ws", 0}, {"i", W(INVERSE)}, {"t", W(TRANSPOSE)},
-                {"it", W(INVERSE) | W(TRANSPOSE)}, {"ixf", W(INVERSE)}, {"txf", W(TRANSPOSE)},
+} suffixes[] = {{"", 0},
+                {"s", 0},
+                {"w", 0},
+                {"ws", 0},
+                {"i", W(INVERSE)},
+                {"t", W(TRANSPOSE)},
+                {"it", W(INVERSE) | W(TRANSPOSE)},
+                {"ixf", W(INVERSE)},
+                {"txf", W(TRANSPOSE)},
                 {"itxf", W(INVERSE) | W(TRANSPOSE)}};
 
 enum { MAX_NAME = 96, MAX_PREFIX = 3 };
@@ -101,7 +110,8 @@ static word_set split_from(splitter *name, size_t start) {
         char spelling[24];
         snprintf(spelling, sizeof spelling, " %.*s ", (int)length, rest);
         for (size_t i = 0; i < COUNT_OF(dictionary); i++) {
-            const word_set after = strstr(dictionary[i].spellings, spelling) ? split_from(name, start + length) : W(UNKNOWN);
+            const word_set after =
+                strstr(dictionary[i].spellings, spelling) ? split_from(name, start + length) : W(UNKNOWN);
             if (after != W(UNKNOWN))
                 return dictionary[i].words | after;
         }
@@ -257,8 +267,9 @@ static meaning meaning_of_declaration(const scrim_parameter_info *info, const sc
     if (space && info->rows == 1 && words & (W(POSITION) | W(DIRECTION)))
         words |= words_in(space, &number) & SPACES;
     meaning found = meaning_of_words(words, number, info);
-    found.yields_to_default |= is_color_of_light(found.source) || found.source == SOURCE_ZERO ||
-                               (source_is_material(found.source) && found.source != SOURCE_DIFFUSE && !(words & W(MATERIAL)));
+    found.yields_to_default |=
+        is_color_of_light(found.source) || found.source == SOURCE_ZERO ||
+        (source_is_material(found.source) && found.source != SOURCE_DIFFUSE && !(words & W(MATERIAL)));
     return found;
 }
 
@@ -279,7 +290,8 @@ meaning meaning_of_parameter(const scrim_parameter_info *info, const scrim_param
     if (!found.source)
         found = meaning_of_name(info);
     const bool is_cube = info->has_dimension && info->dimension == SCRIM_RESOURCE_TEXTURE_CUBE;
-    if (parameter_takes_texture(info) && info->has_dimension && (is_cube || info->dimension != SCRIM_RESOURCE_TEXTURE_2D))
+    if (parameter_takes_texture(info) && info->has_dimension &&
+        (is_cube || info->dimension != SCRIM_RESOURCE_TEXTURE_2D))
         found.source = is_cube && found.source ? SOURCE_ENVIRONMENT : SOURCE_NONE;
     return found;
 }
@@ -288,7 +300,8 @@ meaning meaning_of_parameter(const scrim_parameter_info *info, const scrim_param
 static const char *const source_names[] = {SOURCES(SOURCE_NAME)};
 
 bool meaning_of_source(const char *name, const scrim_parameter_info *info, meaning *result, scrim_error *error) {
-    static const char *const matrices[] = {"world", "view", "projection", "worldview", "viewprojection", "worldviewprojection"};
+    static const char *const matrices[] = {"world",     "view",           "projection",
+                                           "worldview", "viewprojection", "worldviewprojection"};
     uint32_t number = 0;
     const word_set words = words_in(name, &number);
     *result = words ? meaning_of_words(words, number, info) : (meaning){SOURCE_NONE};
@@ -296,7 +309,8 @@ bool meaning_of_source(const char *name, const scrim_parameter_info *info, meani
         return true;
     if (words && (meaning_of_matrix(words).source || first_match(number_rules, COUNT_OF(number_rules), words) ||
                   first_match(texture_rules, COUNT_OF(texture_rules), words)))
-        return FAIL(error, SCRIM_ERROR_INVALID_ARGUMENT, "'%s' is a %s, which @%s does not fit", info->name, info->type_name, name);
+        return FAIL(error, SCRIM_ERROR_INVALID_ARGUMENT, "'%s' is a %s, which @%s does not fit", info->name,
+                    info->type_name, name);
     suggestion meant = {name};
     for (size_t i = 0; i < COUNT_OF(matrices); i++)
         suggest_offer(&meant, matrices[i]);
@@ -310,8 +324,9 @@ bool scrim_scene_automatic_source(const scrim_parameter *parameter, char name[64
     const scrim_parameter_info *const info = scrim_parameter_describe(parameter);
     const meaning found = meaning_of_parameter(info, info);
     if (found.source == SOURCE_MATRIX && (found.world || found.view || found.projection))
-        snprintf(name, 64, "%s%s%s%s%s%s", found.of_light ? "light" : "", found.world ? "world" : "", found.view ? "view" : "",
-                 found.projection ? "projection" : "", found.inverse ? "inverse" : "", found.transpose ? "transpose" : "");
+        snprintf(name, 64, "%s%s%s%s%s%s", found.of_light ? "light" : "", found.world ? "world" : "",
+                 found.view ? "view" : "", found.projection ? "projection" : "", found.inverse ? "inverse" : "",
+                 found.transpose ? "transpose" : "");
     else
         snprintf(name, 64, "%s%s", source_names[found.source], found.view ? "view" : found.world ? "object" : "");
     return found.source && !(found.yields_to_default && info->has_default);

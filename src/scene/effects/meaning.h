@@ -7,47 +7,49 @@
 #include "scene/effects/names.h"
 
 /* X(source, its name after @). The order groups them by what they depend on. */
-#define SOURCES(X)                        \
-    X(NONE, "")                           \
-    X(MATRIX, "identity")                 \
-    X(EYE, "eye")                         \
-    X(VIEW_DIRECTION, "viewdirection")    \
-    X(NEAR, "near")                       \
-    X(FAR, "far")                         \
-    X(VIEWPORT, "viewport")               \
-    X(WIDTH, "viewportwidth")             \
-    X(HEIGHT, "viewportheight")           \
-    X(TEXEL, "texelsize")                 \
-    X(TIME, "time")                       \
-    X(ELAPSED, "elapsedtime")             \
-    X(RESET, "resetpulse")                \
-    X(ZERO, "zero")                       \
-    X(LIGHT_COUNT, "lightcount")          \
-    X(AMBIENT_LIGHT, "ambientlight")      \
-    X(LIGHT_COLOR, "lightcolor")          \
-    X(LIGHT_SPECULAR, "lightspecular")    \
-    X(LIGHT_POSITION, "lightposition")    \
-    X(LIGHT_DIRECTION, "lightdirection")  \
-    X(TO_LIGHT, "tolight")                \
-    X(LIGHT_RANGE, "lightrange")          \
-    X(ATTENUATION, "lightattenuation")    \
-    X(DIFFUSE, "diffuse")                 \
-    X(AMBIENT, "materialambient")         \
-    X(SPECULAR, "specular")               \
-    X(EMISSIVE, "emissive")               \
-    X(POWER, "power")                     \
-    X(OPACITY, "opacity")                 \
-    X(HAS_TEXTURE, "hastexture")          \
-    X(TEXTURE, "texture")                 \
-    X(NORMAL_MAP, "normalmap")            \
-    X(SPHERE_MAP, "spheremap")            \
-    X(ENVIRONMENT, "environment")         \
+#define SOURCES(X)                       \
+    X(NONE, "")                          \
+    X(MATRIX, "identity")                \
+    X(EYE, "eye")                        \
+    X(VIEW_DIRECTION, "viewdirection")   \
+    X(NEAR, "near")                      \
+    X(FAR, "far")                        \
+    X(VIEWPORT, "viewport")              \
+    X(WIDTH, "viewportwidth")            \
+    X(HEIGHT, "viewportheight")          \
+    X(TEXEL, "texelsize")                \
+    X(TIME, "time")                      \
+    X(ELAPSED, "elapsedtime")            \
+    X(RESET, "resetpulse")               \
+    X(ZERO, "zero")                      \
+    X(LIGHT_COUNT, "lightcount")         \
+    X(AMBIENT_LIGHT, "ambientlight")     \
+    X(LIGHT_COLOR, "lightcolor")         \
+    X(LIGHT_SPECULAR, "lightspecular")   \
+    X(LIGHT_POSITION, "lightposition")   \
+    X(LIGHT_DIRECTION, "lightdirection") \
+    X(TO_LIGHT, "tolight")               \
+    X(LIGHT_RANGE, "lightrange")         \
+    X(ATTENUATION, "lightattenuation")   \
+    X(DIFFUSE, "diffuse")                \
+    X(AMBIENT, "materialambient")        \
+    X(SPECULAR, "specular")              \
+    X(EMISSIVE, "emissive")              \
+    X(POWER, "power")                    \
+    X(OPACITY, "opacity")                \
+    X(HAS_TEXTURE, "hastexture")         \
+    X(TEXTURE, "texture")                \
+    X(NORMAL_MAP, "normalmap")           \
+    X(SPHERE_MAP, "spheremap")           \
+    X(ENVIRONMENT, "environment")        \
     X(SCENE, "scene")
 
 #define SOURCE_ENUMERATOR(id, name) SOURCE_##id,
 typedef enum source_kind { SOURCES(SOURCE_ENUMERATOR) SOURCE_COUNT } source_kind;
 
-static inline bool source_is_light(source_kind kind) { return kind >= SOURCE_LIGHT_COUNT && kind <= SOURCE_ATTENUATION; }
+static inline bool source_is_light(source_kind kind) {
+    return kind >= SOURCE_LIGHT_COUNT && kind <= SOURCE_ATTENUATION;
+}
 static inline bool source_is_material(source_kind kind) { return kind >= SOURCE_DIFFUSE && kind <= SOURCE_SPHERE_MAP; }
 static inline bool source_is_texture(source_kind kind) { return kind >= SOURCE_TEXTURE; }
 
@@ -74,7 +76,8 @@ static inline bool parameter_takes_texture(const scrim_parameter_info *info) {
 
 /* A texture, or a Direct3D 9 sampler that names none and so stands for one. */
 static inline bool parameter_is_image(const scrim_parameter_info *info) {
-    return info->kind == SCRIM_PARAMETER_TEXTURE || (info->kind == SCRIM_PARAMETER_SAMPLER && info->has_dimension && !info->texture);
+    return info->kind == SCRIM_PARAMETER_TEXTURE ||
+           (info->kind == SCRIM_PARAMETER_SAMPLER && info->has_dimension && !info->texture);
 }
 
 /* The annotation's text, or NULL. */

@@ -6,23 +6,29 @@
 
 enum { MAX_NAME = 128 };
 
-static const char *const profiles[2][SCRIM_STAGE_COUNT] = {{"vs_5_0", "gs_5_0", "ps_5_0"}, {"vs_3_0", "gs_5_0", "ps_3_0"}};
+static const char *const profiles[2][SCRIM_STAGE_COUNT] = {{"vs_5_0", "gs_5_0", "ps_5_0"},
+                                                           {"vs_3_0", "gs_5_0", "ps_3_0"}};
 
 /* ---- Entry points of plain HLSL ---- */
 
-static bool is_name_character(char c) { return c == '_' || (c >= '0' && c <= '9') || ((c | 0x20) >= 'a' && (c | 0x20) <= 'z'); }
+static bool is_name_character(char c) {
+    return c == '_' || (c >= '0' && c <= '9') || ((c | 0x20) >= 'a' && (c | 0x20) <= 'z');
+}
 
 /* "VS", "mainVS", "vs_main", "LightVertexShader"; but not "steps" or "vertexColor". */
 static bool names_stage(const char *name, size_t length, scrim_stage stage) {
-    static const char *const spellings[SCRIM_STAGE_COUNT][4] = {
-        {"VS", "vertexshader", "vert", "vertex"}, {"GS", "geometryshader", "geom", "geometry"}, {"PS", "pixelshader", "frag", "pixel"}};
+    static const char *const spellings[SCRIM_STAGE_COUNT][4] = {{"VS", "vertexshader", "vert", "vertex"},
+                                                                {"GS", "geometryshader", "geom", "geometry"},
+                                                                {"PS", "pixelshader", "frag", "pixel"}};
     const char *const initials = spellings[stage][0];
     char copy[MAX_NAME];
     snprintf(copy, sizeof copy, "%.*s", (int)length, name);
-    const bool leads = name_starts_with(copy, initials) && (length == 2 || *copy == *initials || copy[2] == '_' || ascii_equal_ignoring_case(copy + 2, "main"));
-    const bool trails = length > 2 && ascii_equal_ignoring_case(copy + length - 2, initials) && (copy[length - 2] == *initials || copy[length - 3] == '_');
-    return leads || trails || name_contains(copy, spellings[stage][1]) || ascii_equal_ignoring_case(copy, spellings[stage][2]) ||
-           ascii_equal_ignoring_case(copy, spellings[stage][3]);
+    const bool leads = name_starts_with(copy, initials) && (length == 2 || *copy == *initials || copy[2] == '_' ||
+                                                            ascii_equal_ignoring_case(copy + 2, "main"));
+    const bool trails = length > 2 && ascii_equal_ignoring_case(copy + length - 2, initials) &&
+                        (copy[length - 2] == *initials || copy[length - 3] == '_');
+    return leads || trails || name_contains(copy, spellings[stage][1]) ||
+           ascii_equal_ignoring_case(copy, spellings[stage][2]) || ascii_equal_ignoring_case(copy, spellings[stage][3]);
 }
 
 static const char *skip_comment(const char *text) {
@@ -68,7 +74,8 @@ static scrim_effect *compile_entries(scrim_device *device, scrim_effect_desc des
     return NULL;
 }
 
-/* System values mark a file as Direct3D 10's, but they may all be in its includes; so the other model gets a try too. */
+/* System values mark a file as Direct3D 10's, but they may all be in its includes; so the other model gets a try too.
+ */
 static scrim_effect *open_entries(scrim_device *device, scrim_effect_desc desc, scrim_error *error) {
     const bool legacy = !name_contains(desc.source.text, "SV_") && !strstr(desc.source.text, "#include");
     scrim_error first;
@@ -85,7 +92,8 @@ static scrim_effect *open_usual_entries(scrim_device *device, scrim_effect_desc 
     char names[SCRIM_STAGE_COUNT][MAX_NAME] = {0};
     find_entries(desc.source.text, names);
     if (!*names[SCRIM_STAGE_VERTEX] && !*names[SCRIM_STAGE_PIXEL]) {
-        error_set(error, SCRIM_ERROR_NOT_FOUND, "%s has no technique and no function of a usual name; name its shaders with --vs and --ps",
+        error_set(error, SCRIM_ERROR_NOT_FOUND,
+                  "%s has no technique and no function of a usual name; name its shaders with --vs and --ps",
                   desc.source.path);
         return NULL;
     }
@@ -108,7 +116,8 @@ static bool use_named_technique(scrim_effect *effect, const char *name, const ch
         suggest_offer(&meant, other);
         snprintf(all + strlen(all), sizeof all - strlen(all), "%s '%s'", i ? "," : "", other);
     }
-    return FAIL(error, SCRIM_ERROR_NOT_FOUND, "%s has no technique '%s'%s", path, name, suggest_phrase(&meant, "", all));
+    return FAIL(error, SCRIM_ERROR_NOT_FOUND, "%s has no technique '%s'%s", path, name,
+                suggest_phrase(&meant, "", all));
 }
 
 /* MikuMikuEffect's files also hold techniques for outlines and shadows. */
@@ -132,7 +141,8 @@ static bool use_default_technique(scrim_effect *effect, scrim_error *error) {
     return scrim_effect_set_technique(effect, scrim_effect_technique_at(effect, 0), error);
 }
 
-static scrim_effect *open_source(scrim_device *device, const scrim_scene_effect *wanted, scrim_effect_desc desc, scrim_error *error) {
+static scrim_effect *open_source(scrim_device *device, const scrim_scene_effect *wanted, scrim_effect_desc desc,
+                                 scrim_error *error) {
     bool has_entries = false;
     for (scrim_stage stage = 0; stage < SCRIM_STAGE_COUNT; stage++) {
         const scrim_scene_entry *const entry = &wanted->entries[stage];
@@ -160,8 +170,9 @@ scrim_effect *shading_open_file(const assets *store, const scrim_scene_effect *d
     scrim_file file;
     if (!scrim_files_read(files, desc->path, &file, error))
         return NULL;
-    const scrim_source source = {file.data, file.size, file.path, desc->macros, desc->macro_count,
-                                 scrim_files_includer(files, file.path), store->warnings};
+    const scrim_source source = {file.data,      file.size,         file.path,
+                                 desc->macros,   desc->macro_count, scrim_files_includer(files, file.path),
+                                 store->warnings};
     scrim_effect *const effect = open_source(store->device, desc, (scrim_effect_desc){source, store->fixed}, error);
     scrim_file_free(&file);
     return effect;

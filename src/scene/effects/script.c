@@ -84,12 +84,14 @@ static bool read_clear(script_parser *parser, const command *given) {
     if (length == 5 && name_starts_with(given->value, "Depth"))
         return add(parser, (step){STEP_CLEAR_DEPTH});
     /* The stencil is cleared with the depth. */
-    return ascii_equal_ignoring_case(given->value, "Stencil") || FAIL(parser->error, SCRIM_ERROR_COMPILE, "cannot clear '%s'", given->value);
+    return ascii_equal_ignoring_case(given->value, "Stencil") ||
+           FAIL(parser->error, SCRIM_ERROR_COMPILE, "cannot clear '%s'", given->value);
 }
 
 static bool read_draw(script_parser *parser, const command *given) {
     const bool is_buffer = ascii_equal_ignoring_case(given->value, "Buffer");
-    if (!is_buffer && !ascii_equal_ignoring_case(given->value, "Geometry") && !ascii_equal_ignoring_case(given->value, "Scene"))
+    if (!is_buffer && !ascii_equal_ignoring_case(given->value, "Geometry") &&
+        !ascii_equal_ignoring_case(given->value, "Scene"))
         return FAIL(parser->error, SCRIM_ERROR_COMPILE, "Draw takes Geometry or Buffer, not '%s'", given->value);
     if (parser->pass == NO_PASS)
         return FAIL(parser->error, SCRIM_ERROR_COMPILE, "Draw belongs in the script of a pass");
@@ -98,7 +100,8 @@ static bool read_draw(script_parser *parser, const command *given) {
 
 static bool read_plain(script_parser *parser, const command *given) {
     size_t length;
-    const uint32_t light = name_contains(given->value, "light") ? trailing_number(given->value, &length, 0) : SCRIM_MAX_LIGHTS;
+    const uint32_t light =
+        name_contains(given->value, "light") ? trailing_number(given->value, &length, 0) : SCRIM_MAX_LIGHTS;
     return add(parser, (step){given->kind, light});
 }
 
@@ -122,7 +125,8 @@ static bool read_pass(script_parser *parser, const command *given) {
         if (ascii_equal_ignoring_case(given->value, parser->technique->passes[i].name))
             return add_pass(parser, i);
     }
-    return FAIL(parser->error, SCRIM_ERROR_COMPILE, "there is no pass '%s'%s", given->value, suggest_phrase(&meant, "", ""));
+    return FAIL(parser->error, SCRIM_ERROR_COMPILE, "there is no pass '%s'%s", given->value,
+                suggest_phrase(&meant, "", ""));
 }
 
 static const struct {
@@ -193,7 +197,8 @@ static bool read_technique(script_parser *parser) {
 
 bool script_parse(script *result, assets *store, scrim_effect *effect, scrim_error *error) {
     const scrim_parameter *const global = scrim_effect_parameter_by_semantic(effect, "StandardsGlobal");
-    const char *const order = global ? annotation_text(scrim_parameter_describe(global)->annotations, "ScriptOrder") : NULL;
+    const char *const order =
+        global ? annotation_text(scrim_parameter_describe(global)->annotations, "ScriptOrder") : NULL;
     if (order && ascii_equal_ignoring_case(order, "preprocess"))
         result->order = ORDER_PREPROCESS;
     else if (order && ascii_equal_ignoring_case(order, "postprocess"))

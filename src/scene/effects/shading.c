@@ -39,15 +39,19 @@ static bool open_files(shading *result, assets *store, scrim_error *error) {
         result->companions[stage] = shading_open_file(store, &part, error);
         if (!result->companions[stage])
             return false;
-        if (scrim_effect_current_technique(result->effect)->version < 10 || scrim_effect_current_technique(result->companions[stage])->version < 10)
-            return FAIL(error, SCRIM_ERROR_UNSUPPORTED, "%s: shaders from separate files need shader model 4 or later", part.path);
+        if (scrim_effect_current_technique(result->effect)->version < 10 ||
+            scrim_effect_current_technique(result->companions[stage])->version < 10)
+            return FAIL(error, SCRIM_ERROR_UNSUPPORTED, "%s: shaders from separate files need shader model 4 or later",
+                        part.path);
     }
     return result->effect;
 }
 
 /* The effect itself, and then its companions, with gaps. */
 enum { PART_COUNT = SCRIM_STAGE_COUNT };
-static scrim_effect *part_at(const shading *effect, int index) { return index ? effect->companions[index] : effect->effect; }
+static scrim_effect *part_at(const shading *effect, int index) {
+    return index ? effect->companions[index] : effect->effect;
+}
 
 static bool prepare(shading *result, assets *store, scrim_error *error) {
     if (!script_parse(&result->script, store, result->effect, error))
@@ -99,7 +103,8 @@ bool shading_places_geometry(const shading *effect) {
     return false;
 }
 
-bool shading_apply(const shading *effect, binding_scope scope, const moment *now, const subject *drawn, scrim_error *error) {
+bool shading_apply(const shading *effect, binding_scope scope, const moment *now, const subject *drawn,
+                   scrim_error *error) {
     for (size_t i = 0; i < effect->defaults.count; i++)
         if (!binding_apply(&effect->defaults.items[i], now, drawn, error))
             return false;
@@ -119,12 +124,13 @@ static void warn_of_no_value(const assets *store, const shading *effect, const s
     if (parameter_is_image(info))
         snprintf(example, sizeof example, "IMAGE (or =@texture)");
     else if (info->kind == SCRIM_PARAMETER_NUMBERS && info->rows > 1)
-        snprintf(example, sizeof example, "@worldviewprojection (or another source, or %u numbers)", info->rows * info->columns);
+        snprintf(example, sizeof example, "@worldviewprojection (or another source, or %u numbers)",
+                 info->rows * info->columns);
     else if (info->kind == SCRIM_PARAMETER_NUMBERS)
         snprintf(example, sizeof example, "%.*s", (int)(2 * info->columns - 1), "1,1,1,1");
     const char *const function = annotation_text(info->annotations, "function");
-    warning_report(store->warnings, "%s: %s %s%s is used but has no value%s; give it one with --set %s=%s", effect->desc.path,
-                   info->type_name, info->name, info->elements ? "[]" : "",
+    warning_report(store->warnings, "%s: %s %s%s is used but has no value%s; give it one with --set %s=%s",
+                   effect->desc.path, info->type_name, info->name, info->elements ? "[]" : "",
                    function ? ", since scrim does not run texture shaders" : "", info->name, example);
 }
 
@@ -133,7 +139,8 @@ static void warn_of_gaps(const assets *store, const shading *effect, scrim_effec
         const scrim_parameter *const parameter = scrim_effect_parameter_at(part, i);
         const scrim_parameter_info *const info = scrim_parameter_describe(parameter);
         const char *const resource = annotation_text(info->annotations, "ResourceName");
-        const bool lacks_value = parameter_is_image(info) ? !resource || !*resource : info->kind <= SCRIM_PARAMETER_STRUCT && !info->has_default;
+        const bool lacks_value = parameter_is_image(info) ? !resource || !*resource
+                                                          : info->kind <= SCRIM_PARAMETER_STRUCT && !info->has_default;
         if (lacks_value && scrim_parameter_is_used(parameter) && !scrim_parameter_is_set(parameter))
             warn_of_no_value(store, effect, info);
     }
@@ -148,18 +155,21 @@ static bool check_name(const assets *store, const shading *only, const char *nam
             if (part_at(effect, i) && shading_find_parameter(part_at(effect, i), name))
                 return true;
     if (!first)
-        return FAIL(error, SCRIM_ERROR_NOT_FOUND, "there is no effect to take the parameter '%s'; name one with --effect", name);
+        return FAIL(error, SCRIM_ERROR_NOT_FOUND,
+                    "there is no effect to take the parameter '%s'; name one with --effect", name);
     for (const shading *effect = first; effect != end; effect = effect->next)
         for (uint32_t i = 0; i < scrim_effect_parameter_count(effect->effect); i++)
             suggest_offer(&meant, scrim_parameter_describe(scrim_effect_parameter_at(effect->effect, i))->name);
-    return FAIL(error, SCRIM_ERROR_NOT_FOUND, "%s has no parameter '%s'%s", first->next == end ? first->desc.path : "the scene",
-                name, suggest_phrase(&meant, "", "; 'scrim info' lists an effect's"));
+    return FAIL(error, SCRIM_ERROR_NOT_FOUND, "%s has no parameter '%s'%s",
+                first->next == end ? first->desc.path : "the scene", name,
+                suggest_phrase(&meant, "", "; 'scrim info' lists an effect's"));
 }
 
 bool shading_check_all(assets *store, scrim_error *error) {
     const scrim_scene_effect *const common = &store->scene->effect;
     if (common->technique && !store->shadings)
-        return FAIL(error, SCRIM_ERROR_NOT_FOUND, "there is no effect with a technique '%s'; name one with --effect", common->technique);
+        return FAIL(error, SCRIM_ERROR_NOT_FOUND, "there is no effect with a technique '%s'; name one with --effect",
+                    common->technique);
     for (uint32_t i = 0; i < common->parameter_count; i++)
         if (!check_name(store, NULL, common->parameters[i].name, error))
             return false;

@@ -19,7 +19,7 @@ typedef struct shading {
     binding_list bindings; /* later ones win */
     map given;             /* the parameters that the scene or an instance names, by handle */
     binding_list defaults; /* of those that some instance names */
-    surface input; /* the picture that a full-screen effect with no script reads */
+    surface input;         /* the picture that a full-screen effect with no script reads */
     struct shading *next;
 } shading;
 
@@ -40,7 +40,8 @@ bool shading_reads(const shading *effect, source_kind first, source_kind last);
 bool shading_places_geometry(const shading *effect);
 
 typedef enum binding_scope { BIND_ALL, BIND_MATERIAL } binding_scope;
-bool shading_apply(const shading *effect, binding_scope scope, const moment *now, const subject *drawn, scrim_error *error);
+bool shading_apply(const shading *effect, binding_scope scope, const moment *now, const subject *drawn,
+                   scrim_error *error);
 
 /* ---- Between this module's files ---- */
 

@@ -11,7 +11,8 @@ static const struct {
     scrim_format format;
 } formats[] = {
     {" A8R8G8B8 X8R8G8B8 A8B8G8R8 X8B8G8R8 R8G8B8 R5G6B5 A1R5G5B5 X1R5G5B5 A4R4G4B4 L8 A8 A8L8 R8G8B8A8_UNORM "
-     "B8G8R8A8_UNORM R8_UNORM R8G8_UNORM ", SCRIM_FORMAT_RGBA8_UNORM},
+     "B8G8R8A8_UNORM R8_UNORM R8G8_UNORM ",
+     SCRIM_FORMAT_RGBA8_UNORM},
     {" R8G8B8A8_UNORM_SRGB ", SCRIM_FORMAT_RGBA8_SRGB},
     {" A2B10G10R10 A2R10G10B10 R10G10B10A2_UNORM ", SCRIM_FORMAT_RGB10A2_UNORM},
     {" A16B16G16R16 G16R16 L16 R16G16B16A16_UNORM R16G16_UNORM R16_UNORM ", SCRIM_FORMAT_RGBA16_UNORM},
@@ -28,8 +29,10 @@ static bool choose_format(const scrim_parameter *parameter, bool is_depth, scrim
     const char *name = annotation_text(info->annotations, "Format");
     *format = is_depth ? SCRIM_FORMAT_D24_UNORM_S8_UINT : SCRIM_FORMAT_RGBA8_UNORM;
     if (name && name_contains(name, "SHADOWMAP") && scrim_parameter_is_used(parameter))
-        return FAIL(error, SCRIM_ERROR_UNSUPPORTED, "'%s' has the format %s, and scrim's tex2D does not compare depths as "
-                    "NVIDIA's drivers did for it", info->name, name);
+        return FAIL(error, SCRIM_ERROR_UNSUPPORTED,
+                    "'%s' has the format %s, and scrim's tex2D does not compare depths as "
+                    "NVIDIA's drivers did for it",
+                    info->name, name);
     if (!name || !*name || is_depth)
         return true;
     name += name_starts_with(name, "D3DFMT_") ? 7 : name_starts_with(name, "DXGI_FORMAT_") ? 12 : 0;
@@ -62,11 +65,13 @@ static void choose_size(scrim_annotations annotations, surface *image) {
     image->mips = has_mips && !surface_is_depth(image) ? SCRIM_ALL_MIPS : 1;
 }
 
-bool script_find_target(script *owner, assets *store, scrim_parameter *parameter, surface **target, scrim_error *error) {
+bool script_find_target(script *owner, assets *store, scrim_parameter *parameter, surface **target,
+                        scrim_error *error) {
     const scrim_parameter_info *const info = scrim_parameter_describe(parameter);
     const bool is_depth = info->semantic && ascii_equal_ignoring_case(info->semantic, "RenderDepthStencilTarget");
     *target = NULL;
-    if (info->kind != SCRIM_PARAMETER_TEXTURE || !info->semantic || (!is_depth && !ascii_equal_ignoring_case(info->semantic, "RenderColorTarget")))
+    if (info->kind != SCRIM_PARAMETER_TEXTURE || !info->semantic ||
+        (!is_depth && !ascii_equal_ignoring_case(info->semantic, "RenderColorTarget")))
         return true;
     declared_target *declared = owner->targets;
     while (declared && declared->parameter != parameter)
@@ -77,8 +82,10 @@ bool script_find_target(script *owner, assets *store, scrim_parameter *parameter
         if (!choose_format(parameter, is_depth, &image->format, error))
             return false;
         choose_size(info->annotations, image);
-        /* Averaging samples suits pictures. It would spoil what shaders read as data: shadow maps, depths, positions. */
-        const bool holds_data = is_depth ? scrim_parameter_is_used(parameter) : image->fixed_size[0] || format_describe(image->format)->bits[0] > 16;
+        /* Averaging samples suits pictures. It would spoil what shaders read as data: shadow maps, depths, positions.
+         */
+        const bool holds_data = is_depth ? scrim_parameter_is_used(parameter)
+                                         : image->fixed_size[0] || format_describe(image->format)->bits[0] > 16;
         image->samples = holds_data ? 1 : store->samples;
         declared->parameter = parameter;
         declared->next = owner->targets;
