@@ -5,7 +5,7 @@ set(CMAKE_BUILD_RPATH $ORIGIN) # where the model module is
 add_library(bench_scenes OBJECT content.c main.c scenes.c)
 target_link_libraries(bench_scenes PUBLIC scrim_base ${CMAKE_DL_LIBS})
 
-add_executable(scrim-bench EXCLUDE_FROM_ALL scrim_renderer.c)
+add_executable(scrim-bench scrim_renderer.c)
 target_link_libraries(scrim-bench PRIVATE bench_scenes scrim_core)
 scrim_embed(scrim-bench scenes.hlsl SCENES_HLSL)
 
@@ -19,7 +19,13 @@ if(TARGET OpenGL::EGL)
     target_link_libraries(gl-bench PRIVATE bench_scenes gl_context)
     scrim_embed(gl-bench scenes.glsl SCENES_GLSL)
 
-    add_executable(bench-compare EXCLUDE_FROM_ALL compare.c)
+    add_executable(bench-compare compare.c)
     target_link_libraries(bench-compare PRIVATE scrim_base)
     add_dependencies(bench-compare scrim-bench gl-bench)
+endif()
+
+if(SCRIM_BUILD_IO)
+    add_library(scrim-bench-model MODULE model.c)
+    set_target_properties(scrim-bench-model PROPERTIES PREFIX "")
+    target_link_libraries(scrim-bench-model PRIVATE scrim_io)
 endif()

@@ -26,7 +26,7 @@ mesh *content_torus(renderer *r, uint32_t rings, uint32_t sides);
 /* From -1 to 1 in x and y, facing the eye. */
 mesh *content_square(renderer *r);
 
-/* A model, or with a NULL path a ribbed tube, scaled into the unit sphere. Each vertex follows four bones of a chain
+/* A model, or with a NULL path a ribbed tube, that spans -1 to 1 in y. Each vertex follows four bones of a chain
  * that runs up the y axis. `map` becomes the model's first texture, if it has one. */
 mesh *content_skinned(renderer *r, const char *model_path, texture **map);
 
