@@ -28,7 +28,8 @@ static void copy_vertices(shape *body, const scrim_model *model) {
     body->vertices = allocate(body->vertex_count, sizeof *body->vertices);
     for (uint32_t i = 0; i < body->vertex_count; i++) {
         const scrim_vec3 p = scrim_vec3_scale(scrim_vec3_subtract(geometry->positions[i], center), 1 / longest);
-        const scrim_vec3 n = geometry->normals && scrim_vec3_length(geometry->normals[i]) > 0 ? geometry->normals[i] : p;
+        const scrim_vec3 n =
+            geometry->normals && scrim_vec3_length(geometry->normals[i]) > 0 ? geometry->normals[i] : p;
         const scrim_vec2 uv = geometry->texcoords[0] ? geometry->texcoords[0][i] : (scrim_vec2){p.x, p.y};
         vertex *v = &body->vertices[i];
         *v = (vertex){.uv = {uv.x, uv.y}};

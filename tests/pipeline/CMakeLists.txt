@@ -1,0 +1,36 @@
+add_library(pipeline_harness OBJECT harness/objects.c harness/pictures.c harness/runner.c)
+target_include_directories(pipeline_harness PUBLIC harness ${PROJECT_SOURCE_DIR}/tests)
+target_link_libraries(pipeline_harness PUBLIC scrim_core PkgConfig::CMOCKA)
+
+add_library(pipeline_medley OBJECT medley.c)
+target_link_libraries(pipeline_medley PUBLIC scrim_core)
+
+add_executable(test-pipeline
+    assembly.c blending.c depth_stencil.c determinism.c formats.c geometry.c hostile.c interpolation.c legacy.c lines.c
+    linking.c refused_objects.c refused_state.c resources.c sorted.c trace.c triangles.c)
+target_link_libraries(test-pipeline PRIVATE pipeline_harness pipeline_medley)
+
+# scrim_pipeline_suite(NAME VARIABLE=value...) registers the suite as the test pipeline-NAME, in that environment.
+function(scrim_pipeline_suite name)
+    add_test(NAME pipeline-${name} COMMAND test-pipeline)
+    set_tests_properties(pipeline-${name} PROPERTIES ENVIRONMENT "${ARGN}" SKIP_RETURN_CODE 77)
+endfunction()
+
+foreach(isa ${SCRIM_ISAS})
+    scrim_pipeline_suite(${isa} SCRIM_BACKEND=cpu SCRIM_ISA=${isa})
+endforeach()
+
+# Baseline x86-64 has no fused multiply-add, and may round otherwise.
+add_executable(pipeline-hashes hashes.c)
+target_link_libraries(pipeline-hashes PRIVATE pipeline_medley)
+set(fusing_isas ${SCRIM_ISAS})
+list(REMOVE_ITEM fusing_isas baseline)
+add_test(NAME pipeline-hashes COMMAND ${CMAKE_COMMAND} -DPROGRAM=$<TARGET_FILE:pipeline-hashes> "-DISAS=${fusing_isas}"
+                                      -P ${CMAKE_CURRENT_SOURCE_DIR}/same_hashes.cmake)
+set_tests_properties(pipeline-hashes PROPERTIES SKIP_REGULAR_EXPRESSION "fewer than two")
+
+if(TARGET gl_context)
+    scrim_test(pipeline-opengl SOURCES opengl.c LIBRARIES pipeline_harness gl_context)
+    # Mesa does not free all that it allocates.
+    set_tests_properties(pipeline-opengl PROPERTIES ENVIRONMENT "LIBGL_ALWAYS_SOFTWARE=1;ASAN_OPTIONS=detect_leaks=0")
+endif()
