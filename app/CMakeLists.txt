@@ -6,7 +6,7 @@ target_link_libraries(scrim_app_options PUBLIC scrim_base)
 add_library(scrim_app STATIC common/job.c common/json.c common/start.c common/trace.c)
 target_link_libraries(scrim_app PUBLIC scrim_app_options scrim_io PkgConfig::JANSSON)
 
-add_executable(scrim-command EXCLUDE_FROM_ALL
+add_executable(scrim-command
     command/batch.c command/check.c command/compare.c command/devices.c command/info.c command/info_effect.c
     command/main.c command/pattern.c command/progress.c command/render.c command/video.c command/writer.c)
 target_link_libraries(scrim-command PRIVATE scrim_app)
@@ -15,7 +15,7 @@ set_target_properties(scrim-command PROPERTIES OUTPUT_NAME scrim RUNTIME_OUTPUT_
 # The window is a program of its own, so that a server needs no SDL.
 pkg_check_modules(SCRIM_VIEW IMPORTED_TARGET sdl2 stb)
 if(SCRIM_VIEW_FOUND)
-    add_executable(scrim-view EXCLUDE_FROM_ALL view/controls.c view/main.c view/screen.c view/viewer.c)
+    add_executable(scrim-view view/controls.c view/main.c view/screen.c view/viewer.c)
     target_include_directories(scrim-view SYSTEM PRIVATE ${SCRIM_VIEW_INCLUDE_DIRS})
     target_link_libraries(scrim-view PRIVATE scrim_app SDL2)
     target_link_directories(scrim-view PRIVATE ${SCRIM_VIEW_LIBRARY_DIRS})

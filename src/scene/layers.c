@@ -49,7 +49,7 @@ static bool draw_pass(run *state, const step *next) {
     const script *const code = &state->effect->script;
     for (declared_target *declared = code->targets; declared; declared = declared->next)
         if (scrim_parameter_is_used(declared->parameter) && !is_bound(&state->targets, &declared->image) &&
-            !surface_read(&declared->image, state->error))
+            !scene_surface_read(&declared->image, state->error))
             return false;
     const bool on_default = state->targets.color[0] == state->defaults.color[0];
     /* A backdrop goes where the antialiased geometry will follow. */
@@ -69,8 +69,8 @@ static bool draw_pass(run *state, const step *next) {
 /* A background that the user asked for takes the place of the script's, whose alpha may still be a mask. */
 static void clear_to_background(const run *state, surface *image) {
     const scrim_color background = state->renderer->background;
-    surface_clear(image,
-                  (scrim_color){background.r, background.g, background.b, MIN(background.a, state->clear_color.a)});
+    scene_surface_clear(
+        image, (scrim_color){background.r, background.g, background.b, MIN(background.a, state->clear_color.a)});
 }
 
 static void clear_colors(const run *state, uint32_t only) {
@@ -81,7 +81,7 @@ static void clear_colors(const run *state, uint32_t only) {
         if (image == state->defaults.color[0] && state->renderer->store.scene->has_background)
             clear_to_background(state, image);
         else
-            surface_clear(image, state->clear_color);
+            scene_surface_clear(image, state->clear_color);
     }
 }
 
@@ -106,7 +106,7 @@ static bool take_step(run *state, const step *next, float iteration, const lens 
     case STEP_SET_CLEAR_COLOR: return read_numbers(next->parameter, &state->clear_color, state->error);
     case STEP_SET_CLEAR_DEPTH: return read_numbers(next->parameter, &state->clear_depth, state->error);
     case STEP_CLEAR_COLOR: clear_colors(state, next->index); break;
-    case STEP_CLEAR_DEPTH: surface_clear(state->targets.depth, state->clear_depth); break;
+    case STEP_CLEAR_DEPTH: scene_surface_clear(state->targets.depth, state->clear_depth); break;
     case STEP_EXTERNAL: return draw_beneath(state);
     case STEP_DRAW_GEOMETRY:
     case STEP_DRAW_BUFFER: return draw_pass(state, next);
@@ -170,9 +170,9 @@ bool layers_draw(scrim_renderer *renderer, size_t count, const canvas *targets, 
     if (code->is_needed ||
         !(shading_reads(effect, SOURCE_TEXTURE, SOURCE_TEXTURE) || shading_reads(effect, SOURCE_SCENE, SOURCE_SCENE)))
         return layers_draw(renderer, count - 1, targets, error) && run_script(state);
-    surface_clear(&effect->input, renderer->background);
+    scene_surface_clear(&effect->input, renderer->background);
     if (!layers_draw(renderer, count - 1, &(canvas){{&effect->input}, &renderer->depth}, error))
         return false;
-    state.input = surface_read(&effect->input, error);
+    state.input = scene_surface_read(&effect->input, error);
     return state.input && run_script(state);
 }

@@ -92,7 +92,7 @@ static bool read_picture(scrim_renderer *renderer, scrim_readback *readback, voi
     if (readback) {
         done = scrim_readback_end(readback, raw, size, error);
     } else {
-        scrim_texture *const texture = surface_read(&renderer->color, error);
+        scrim_texture *const texture = scene_surface_read(&renderer->color, error);
         done = texture && (!raw || scrim_texture_read((scrim_subresource){texture}, raw, size, error));
     }
     done = done && (raw || FAIL_MEMORY(error));
@@ -116,7 +116,7 @@ bool scrim_renderer_read(scrim_renderer *renderer, void *rgba, scrim_error *erro
 }
 
 scrim_readback *scrim_renderer_read_begin(scrim_renderer *renderer, scrim_error *error) {
-    scrim_texture *const texture = surface_read(&renderer->color, error);
+    scrim_texture *const texture = scene_surface_read(&renderer->color, error);
     return texture ? scrim_readback_begin((scrim_subresource){texture}, error) : NULL;
 }
 

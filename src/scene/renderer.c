@@ -199,8 +199,8 @@ void scrim_renderer_destroy(scrim_renderer *renderer) {
     for (size_t i = 0; i < renderer->actors.count; i++)
         actor_release(&renderer->actors.items[i]);
     scrim_mesh_destroy(renderer->quad);
-    surface_release(&renderer->color);
-    surface_release(&renderer->depth);
+    scene_surface_release(&renderer->color);
+    scene_surface_release(&renderer->depth);
     shading_close_all(&renderer->store);
     assets_release_textures(&renderer->store);
     scrim_fixed_destroy(renderer->store.fixed);
@@ -227,12 +227,12 @@ bool scrim_renderer_resize(scrim_renderer *renderer, uint32_t width, uint32_t he
         return FAIL(error, SCRIM_ERROR_LIMIT, "the size %ux%u is not within 1 to %d a side", width, height,
                     SCRIM_MAX_TEXTURE_SIZE);
     scrim_device *const device = renderer->store.device;
-    surface_set_size(&renderer->color, device, width, height);
-    surface_set_size(&renderer->depth, device, width, height);
+    scene_surface_set_size(&renderer->color, device, width, height);
+    scene_surface_set_size(&renderer->depth, device, width, height);
     for (shading *effect = renderer->store.shadings; effect; effect = effect->next) {
-        surface_set_size(&effect->input, device, width, height);
+        scene_surface_set_size(&effect->input, device, width, height);
         for (declared_target *declared = effect->script.targets; declared; declared = declared->next)
-            surface_set_size(&declared->image, device, width, height);
+            scene_surface_set_size(&declared->image, device, width, height);
     }
     renderer->next_frame = 0;
     return true;
@@ -265,13 +265,13 @@ static bool draw_moment(scrim_renderer *renderer, double frame, scrim_error *err
     renderer->next_frame = frame == renderer->next_frame ? renderer->next_frame + 1 : OUT_OF_SEQUENCE;
     renderer->steps_taken = 0;
 
-    surface_clear(&renderer->color, renderer->background);
-    surface_clear(&renderer->depth, far);
+    scene_surface_clear(&renderer->color, renderer->background);
+    scene_surface_clear(&renderer->depth, far);
     for (const shading *effect = renderer->store.shadings; effect; effect = effect->next) {
         for (declared_target *declared = effect->script.targets; declared; declared = declared->next) {
             declared->image.defined = false;
-            if (surface_is_depth(&declared->image))
-                surface_clear(&declared->image, far);
+            if (scene_surface_is_depth(&declared->image))
+                scene_surface_clear(&declared->image, far);
         }
     }
     const canvas picture = {{&renderer->color}, &renderer->depth};

@@ -3,33 +3,33 @@
 #include "base/error.h"
 #include "base/format.h"
 
-bool surface_is_depth(const surface *image) { return format_describe(image->format)->depth; }
+bool scene_surface_is_depth(const surface *image) { return format_describe(image->format)->depth; }
 
-void surface_release(surface *image) {
+void scene_surface_release(surface *image) {
     for (int which = SURFACE_SINGLE; which <= SURFACE_MULTI; which++) {
         scrim_texture_release(image->textures[which]);
         image->textures[which] = NULL;
     }
 }
 
-void surface_clear(surface *image, scrim_color value) {
+void scene_surface_clear(surface *image, scrim_color value) {
     memcpy(image->clear_value, &value, sizeof image->clear_value);
     image->clear_pending[SURFACE_SINGLE] = image->clear_pending[SURFACE_MULTI] = true;
     image->in_twin = false;
     image->changed = image->defined = true;
 }
 
-void surface_set_size(surface *image, scrim_device *device, uint32_t picture_width, uint32_t picture_height) {
+void scene_surface_set_size(surface *image, scrim_device *device, uint32_t picture_width, uint32_t picture_height) {
     const uint32_t picture[] = {picture_width, picture_height};
     for (int axis = 0; axis < 2; axis++) {
         const float scaled = CLAMP((float)picture[axis] * image->ratio[axis], 1, SCRIM_MAX_TEXTURE_SIZE + 1);
         const uint32_t size = image->fixed_size[axis] ? image->fixed_size[axis] : (uint32_t)scaled;
         if (size != image->size[axis])
-            surface_release(image);
+            scene_surface_release(image);
         image->size[axis] = size;
     }
     image->device = device;
-    surface_clear(image, (scrim_color){surface_is_depth(image) ? 1 : 0});
+    scene_surface_clear(image, (scrim_color){scene_surface_is_depth(image) ? 1 : 0});
 }
 
 /* Makes the texture if need be, and carries out a clear that waits. */
@@ -48,13 +48,13 @@ static scrim_texture *realize(surface *image, int which, scrim_error *error) {
         return target.texture;
     image->clear_pending[which] = false;
     const uint32_t flags = SCRIM_CLEAR_DEPTH | (format_describe(image->format)->stencil ? SCRIM_CLEAR_STENCIL : 0);
-    const bool cleared = surface_is_depth(image)
+    const bool cleared = scene_surface_is_depth(image)
                              ? scrim_clear_depth_stencil(image->device, &target, flags, image->clear_value[0], 0, error)
                              : scrim_clear_color(image->device, &target, image->clear_value, error);
     return cleared ? target.texture : NULL;
 }
 
-scrim_texture *surface_read(surface *image, scrim_error *error) {
+scrim_texture *scene_surface_read(surface *image, scrim_error *error) {
     scrim_texture *const texture = realize(image, SURFACE_SINGLE, error);
     if (!texture || !image->changed)
         return texture;
@@ -81,7 +81,7 @@ bool canvas_bind(const canvas *targets, bool antialias, scrim_error *error) {
         surface *const color = targets->color[slot];
         if (!color)
             continue;
-        if (which == SURFACE_SINGLE && color->in_twin && !surface_read(color, error))
+        if (which == SURFACE_SINGLE && color->in_twin && !scene_surface_read(color, error))
             return false;
         bound.color[slot].texture = realize(color, which, error);
         if (!bound.color[slot].texture)

@@ -33,15 +33,15 @@ typedef struct canvas {
 } canvas;
 
 /* Also forgets the contents: the surface is transparent black, or far. */
-void surface_set_size(surface *image, scrim_device *device, uint32_t picture_width, uint32_t picture_height);
-void surface_release(surface *image);
+void scene_surface_set_size(surface *image, scrim_device *device, uint32_t picture_width, uint32_t picture_height);
+void scene_surface_release(surface *image);
 
-bool surface_is_depth(const surface *image);
+bool scene_surface_is_depth(const surface *image);
 /* A depth is in the red channel. */
-void surface_clear(surface *image, scrim_color value);
+void scene_surface_clear(surface *image, scrim_color value);
 
 /* The single-sampled texture, brought up to date. */
-scrim_texture *surface_read(surface *image, scrim_error *error);
+scrim_texture *scene_surface_read(surface *image, scrim_error *error);
 
 /* Makes the surfaces the device's targets. A depth surface that is too small is left out. */
 bool canvas_bind(const canvas *targets, bool antialias, scrim_error *error);

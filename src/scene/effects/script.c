@@ -49,7 +49,7 @@ static bool read_target(script_parser *parser, const command *given) {
     if (parameter && !script_find_target(parser->result, parser->store, parameter, &target, parser->error))
         return false;
     const bool wants_depth = given->kind == STEP_DEPTH_TARGET;
-    if (*given->value && (!target || surface_is_depth(target) != wants_depth))
+    if (*given->value && (!target || scene_surface_is_depth(target) != wants_depth))
         return FAIL(parser->error, SCRIM_ERROR_COMPILE, "'%s' is not a texture with the semantic %s", given->value,
                     wants_depth ? "RENDERDEPTHSTENCILTARGET" : "RENDERCOLORTARGET");
     if (given->number >= SCRIM_MAX_TARGETS)

@@ -66,8 +66,8 @@ static void close_one(shading *effect) {
     for (int i = 0; i < PART_COUNT; i++)
         scrim_effect_destroy(part_at(effect, i));
     for (declared_target *declared = effect->script.targets; declared; declared = declared->next)
-        surface_release(&declared->image);
-    surface_release(&effect->input);
+        scene_surface_release(&declared->image);
+    scene_surface_release(&effect->input);
 }
 
 shading *shading_open(assets *store, const scrim_scene_effect *desc, scrim_error *error) {

@@ -62,7 +62,7 @@ static void choose_size(scrim_annotations annotations, surface *image) {
     }
     const char *const levels = scrim_annotation_find(annotations, "Levels") ? "Levels" : "MipLevels";
     const bool has_mips = scrim_annotation_find(annotations, levels) && annotation_number(annotations, levels, 0) != 1;
-    image->mips = has_mips && !surface_is_depth(image) ? SCRIM_ALL_MIPS : 1;
+    image->mips = has_mips && !scene_surface_is_depth(image) ? SCRIM_ALL_MIPS : 1;
 }
 
 bool script_find_target(script *owner, assets *store, scrim_parameter *parameter, surface **target,
