@@ -99,6 +99,10 @@ bool run_probe(runner *run, scanner line) {
         report_skip(run->totals, CHECK_PROBE, "Direct3D refuses the shader in this model");
         return true;
     }
+    if (run->legacy.fog_enable && run->model == 30) {
+        report_skip(run->totals, CHECK_PROBE, "Direct3D applies no fog after a ps_3_0 shader");
+        return true;
+    }
     probe p;
     const bool ready = run->last_draw == DRAW_DONE && read_probe(run, line, &p) && read_image(run, p.image);
     (ready && check_pixels(run, &p) ? run->totals->passed : run->totals->failed)[CHECK_PROBE]++;

@@ -6,7 +6,7 @@
 
 typedef struct resource {
     scrim_texture_desc texture;
-    bool is_buffer, is_raw;
+    bool is_buffer, is_raw, is_structured;
     ARRAY(uint32_t) words;
 } resource;
 
@@ -30,6 +30,13 @@ static bool read_size(scanner line, resource *r) {
     return scan_text(&line, ")");
 }
 
+/* A structured buffer may mix types, and tells them apart by the decimal point. */
+static bool next_is_float(scanner line, const resource *r) {
+    if (r->is_structured)
+        return line.next[strspn(line.next, " \t-0123456789")] == '.';
+    return !format_is_integer(format_describe(r->texture.format));
+}
+
 static bool read_resource_line(scanner line, resource *r) {
     if (scan_text(&line, "format"))
         return scan_format(&line, &r->texture.format);
@@ -37,10 +44,9 @@ static bool read_resource_line(scanner line, resource *r) {
         return read_size(line, r);
     if (scan_text(&line, "levels"))
         return scan_uint(&line, &r->texture.mips);
-    r->is_raw |= scan_text(&line, "stride");
-    if (r->is_raw && !r->is_buffer)
-        return true;
-    for (uint32_t word; scan_word(&line, !format_is_integer(format_describe(r->texture.format)), &word);)
+    if (scan_text(&line, "stride"))
+        return r->is_raw = r->is_structured = true;
+    for (uint32_t word; scan_word(&line, next_is_float(line, r), &word);)
         if (!ARRAY_PUSH(r->words, word))
             return false;
     return scan_is_over(line);

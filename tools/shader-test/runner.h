@@ -66,7 +66,7 @@ typedef struct runner {
     const char *path;
     unsigned line_number;
     uint32_t model;
-    bool applies, row_major; /* by the latest [require] */
+    bool applies, row_major, needs_fog; /* by the latest [require] */
 
     scrim_shader *shaders[SCRIM_STAGE_COUNT];
     enum shader_state { SHADER_USABLE, SHADER_MEANT_TO_FAIL, SHADER_FAILED } shader_states[SCRIM_STAGE_COUNT];

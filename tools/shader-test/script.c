@@ -14,17 +14,20 @@ static void note_error(runner *run, const char *line) {
     run->totals->script_errors++;
 }
 
-/* Every optional feature that a script can require is present, so only models and options count. */
+/* Every optional feature that a script can require is present. Fog is Direct3D 9's, and is probed at its centres. */
 static void require(runner *run, const char *body) {
     run->applies = true;
-    run->row_major = false;
+    run->row_major = run->needs_fog = false;
     for (; body; body = next_line(body)) {
         scanner line = {body};
         if (scan_text(&(scanner){body}, "shader model"))
             run->applies &= scan_condition(&line, run->model);
+        else if (scan_text(&line, "fog"))
+            run->needs_fog = true;
         else if (scan_text(&line, "options:"))
             run->row_major = memmem(body, strcspn(body, "\n"), "row-major", strlen("row-major")) != NULL;
     }
+    run->legacy.pixel_centers = run->needs_fog ? SCRIM_CENTERS_D3D9 : SCRIM_CENTERS_BY_SHADER;
 }
 
 /* ---- Shaders and effects ---- */
