@@ -1,0 +1,155 @@
+"""Effects on models: automatic bindings, --set, plain HLSL and effect instances."""
+from support import BLACK, BLUE, FLAT, GREEN, RED, WHITE, CommandTest, png, quad, x_file
+
+
+def effect(color, declarations="", matrix="float4x4 Transform : WorldViewProjection;", place="mul(p, Transform)", states=""):
+    return f"""{matrix} {declarations}
+        float4 vertex(float4 p : POSITION, inout float2 uv : TEXCOORD0) : POSITION {{ return {place}; }}
+        float4 pixel(float2 uv : TEXCOORD0) : COLOR {{ return {color}; }}
+        technique First {{ pass {{ {states} VertexShader = compile vs_3_0 vertex(); PixelShader = compile ps_3_0 pixel(); }} }}"""
+
+
+def sampled(declaration):
+    return effect("tex2D(Reader, uv)", f"texture {declaration}; sampler Reader = sampler_state {{ Texture = <{declaration.split()[0]}>; }};")
+
+
+VERTEX = """cbuffer Frame { matrix worldMatrix, viewMatrix, projectionMatrix; };
+    struct Link { float4 position : SV_Position; float2 uv : TEXCOORD; };
+    Link FlatVertexShader(float4 p : POSITION, float2 uv : TEXCOORD) {
+        Link link = {mul(mul(mul(p, worldMatrix), viewMatrix), projectionMatrix), uv}; return link; }"""
+PIXEL = "cbuffer Paint { float4 diffuseColor; }; float4 FlatPixelShader(Link link) : SV_Target { return diffuseColor; }"
+
+
+class Effects(CommandTest):
+    def shade(self, source, *options, model="quad.x"):
+        return self.render(model, *FLAT, "--effect", self.write("test.fx", source), *options)
+
+    def test_matrices_bind_by_semantic_and_by_name(self):
+        for matrix, place in [
+            ("float4x4 A : WORLD; float4x4 B : view; float4x4 C : Projection;", "mul(mul(mul(p, A), B), C)"),
+            ("float4x4 g_mWorldViewProjection;", "mul(p, g_mWorldViewProjection)"),
+            ("float4x4 gWorld, g_matView, gProj;", "mul(mul(mul(p, gWorld), g_matView), gProj)"),
+            ("float4x4 M : WorldViewProjectionTranspose;", "mul(M, p)"),
+        ]:
+            self.assertEqual(self.shade(effect("1", matrix=matrix, place=place)).box(), (4, 4, 12, 12))
+            self.assertEqual(self.messages, "")
+
+    def test_values_bind(self):
+        self.write("tan.x", x_file(quad((0.8, 0.6, 0.2, 1))))
+        for declaration, color, expected in [
+            ("float4 C : DIFFUSE;", "C", (204, 153, 51)),
+            ("float T : TIME;", "T / 10", (51, 51, 51)),
+            ("float2 S : VIEWPORTPIXELSIZE;", "float4(S / 255, 0, 1)", (16, 16, 0)),
+            ("float4x4 V : ViewInverse;", "-V[3] / 5", BLUE),
+            ('float3 E : POSITION <string Object = "Camera";>;', "float4(-E / 5, 1)", BLUE),
+            ("struct Surface { float4 Diffuse; float4 Reflect; }; Surface gMaterial;", "gMaterial.Diffuse", (204, 153, 51)),
+            ("float4 Diffuse = {0, 1, 0, 1};", "Diffuse", GREEN),
+        ]:
+            with self.subTest(declaration):
+                self.assert_near(self.shade(effect(color, declaration), "--time", "2", model="tan.x")[8, 8], expected)
+                self.assertEqual(self.messages, "")
+
+    def test_light_directions_follow_each_convention(self):
+        self.write("lit.json", {"models": ["quad.x"], "lights": [{"direction": [0, 0, 1], "color": "#00ff00"}, {"direction": [-1, 0, 0]}]})
+        for declaration, color, expected in [
+            ("float3 g_LightDir[2];", "float4(g_LightDir[1] - g_LightDir[0], 1)", (255, 0, 255)),
+            ("float3 lightDirection;", "float4(lightDirection, 1)", BLUE),
+            ('float3 D : DIRECTION <string Object = "DirectionalLight0"; string Space = "World";> = {1, 0, 0};', "float4(D, 1)", BLUE),
+            ('float3 C : SPECULAR <string Object = "PointLight0";> = {1, 1, 1};', "float4(C, 1)", GREEN),
+            ("struct L { float4 Diffuse; }; L gDirLights[3]; L gPointLight;", "gDirLights[0].Diffuse + gDirLights[2].Diffuse + gPointLight.Diffuse.grba", GREEN),
+        ]:
+            with self.subTest(declaration):
+                self.assertEqual(self.shade(effect(color, declaration), model="lit.json")[8, 8], expected)
+
+    def test_set(self):
+        self.write("blue.png", png([[BLUE]]))
+        tint = effect("Tint", "float4 Tint;")
+        self.assertEqual(self.shade(tint, "--set", "Tint=1,0,0,1")[8, 8], RED)
+        self.assertEqual(self.shade(tint, "--set", "Tint=#00ff00")[8, 8], GREEN)
+        self.assertEqual(self.shade(tint, "--set", "Tint=@diffuse")[8, 8], WHITE)
+        self.assertEqual(self.shade(effect("N == 16777217", "int N;"), "--set", "N=16777217")[8, 8], WHITE)
+        self.assertEqual(self.shade(sampled("Mystery"), "--set", "Mystery=blue.png")[8, 8], BLUE)
+        self.assertEqual(self.shade(effect("1", matrix="float4x4 Q;", place="mul(p, Q)"), "--set", "Q=@worldviewprojection").box(), (4, 4, 12, 12))
+        self.write("tint.fx", tint)
+        for phrase, value in [("did you mean 'Tint'", "Tnit=1"), ("takes 4 numbers", "Tint=1,2"), ("does not fit", "Tint=@world"),
+                              ("did you mean '@diffuse'", "Tint=@difuse"), ("takes numbers", "Tint=blue.png")]:
+            self.refused(1, phrase, "render", "quad.x", "--effect", "tint.fx", "--set", value, "-o", "-")
+
+    def test_a_used_parameter_with_no_value_is_named(self):
+        self.assertEqual(self.shade(effect("Tint", "float4 Tint, Idle;"))[8, 8], BLACK)
+        self.assertIn("--set Tint=1,1,1,1", self.messages)
+        self.assertNotIn("Idle", self.messages)
+        self.shade(sampled("Mystery"))
+        self.assertIn("--set Mystery=IMAGE", self.messages)
+
+    def test_textures(self):
+        self.write("red.png", png([[RED]]))
+        self.write("blue.png", png([[BLUE]]))
+        self.write("red.x", x_file(quad(texture="red.png")))
+        named = '<string ResourceName = "BLUE.dds";>'
+        self.assertEqual(self.shade(sampled("g_MeshTexture"), model="red.x")[8, 8], RED)
+        self.assertEqual(self.shade(sampled(f"Ramp {named}"), model="red.x")[8, 8], BLUE)
+        self.assertEqual(self.shade(sampled(f"Skin : DIFFUSE {named}"), model="red.x")[8, 8], RED)
+        self.assertEqual(self.shade(sampled(f"Skin : DIFFUSE {named}"))[8, 8], BLUE)
+        self.assertEqual(self.shade(sampled('Bumps : NORMAL <string ResourceName = "lost.dds";>'))[8, 8], (128, 128, 255))
+        self.assertIn("lost.dds", self.messages)
+
+    def test_techniques_macros_and_includes(self):
+        self.write("shared/paint.fxh", "#define PAINT float4(0, LEVEL, 0, 1)\n")
+        source = '#include "paint.fxh"\n' + effect("PAINT") + "float4 blue() : COLOR { return float4(0, 0, 1, 1); }" \
+                 "technique Second { pass { PixelShader = compile ps_2_0 blue(); } }"
+        self.assertEqual(self.shade(source, "-I", "shared", "-DLEVEL")[8, 8], GREEN)
+        second = self.shade(source, "-Ishared", "-D", "LEVEL=0", "--technique", "Second")
+        self.assertEqual(second[8, 8], BLUE)
+        self.assertEqual(len(second.covered()), 64)
+        self.refused(1, "did you mean 'Second'", "render", "test.fx", "-Ishared", "-DLEVEL", "--technique", "Secnd", "-o", "-")
+
+    def test_a_pass_overrides_the_phase(self):
+        adding = effect("0.2", states="AlphaBlendEnable = true; SrcBlend = One; DestBlend = One;")
+        self.assertEqual(self.shade(adding, "--background", "#330000")[8, 8], (102, 51, 51))
+
+    def test_an_opaque_pass_is_opaque_whatever_alpha_it_writes(self):
+        self.assertEqual(self.shade(effect("float4(0.2, 0, 0, 0.1)"), "--background", "none")[8, 8], (51, 0, 0, 255))
+        blended = effect("float4(1, 0, 0, 0.4)", states="AlphaBlendEnable = true; SrcBlend = SrcAlpha; DestBlend = InvSrcAlpha;")
+        self.assert_near(self.shade(blended, "--background", "none")[8, 8], (255, 0, 0, 102))
+
+    def test_plain_hlsl(self):
+        self.write("green.x", x_file(quad((0, 1, 0, 1))))
+        self.write("flat.vs", VERTEX)
+        self.write("flat.ps", "struct Link { float4 position : SV_Position; float2 uv : TEXCOORD; };" + PIXEL)
+        self.write("both.hlsl", VERTEX + PIXEL)
+        for options in [["both.hlsl"], ["both.hlsl", "--vs", "FlatVertexShader", "--ps", "FlatPixelShader:ps_4_0"],
+                        ["flat.vs", "--ps", "flat.ps:FlatPixelShader"], ["flat.ps", "--vs", "flat.vs:FlatVertexShader"]]:
+            with self.subTest(options):
+                picture = self.render("green.x", *FLAT, "--effect", *options)
+                self.assertEqual((picture.box(), picture[8, 8]), ((4, 4, 12, 12), GREEN))
+
+    def test_a_pixel_shader_alone_covers_the_image(self):
+        for source in ["float4 main(float4 p : SV_Position, float2 uv : TEXCOORD) : SV_Target { return float4(uv, p.x / 16, 1); }",
+                       "float4 main(float2 uv : TEXCOORD0, float2 p : VPOS) : COLOR { return float4(uv, (p.x + 0.5) / 16, 1); }"]:
+            picture = self.render(self.write("ramp.hlsl", source), "--size", "16x16")
+            self.assert_near(picture[0, 0], (8, 8, 8))
+            self.assert_near(picture[15, 7], (247, 120, 247))
+
+    def test_a_geometry_shader_gets_each_position_once(self):
+        source = """float4x4 WorldViewProj;
+            struct V { float4 p : SV_Position; };
+            V VS(float4 p : POSITION) { V v = {mul(p + float4(0.125, 0.125, 0, 0), WorldViewProj)}; return v; }
+            [maxvertexcount(1)] void GS(point V v[1], inout PointStream<V> s) { s.Append(v[0]); }
+            float4 PS() : SV_Target { return 0.2; }
+            BlendState Add { BlendEnable[0] = true; SrcBlend = ONE; DestBlend = ONE; };
+            technique10 T { pass { SetVertexShader(CompileShader(vs_4_0, VS())); SetGeometryShader(CompileShader(gs_4_0, GS()));
+                                   SetPixelShader(CompileShader(ps_4_0, PS())); SetBlendState(Add, float4(0, 0, 0, 0), 0xffffffff); } }"""
+        picture = self.shade(source)
+        self.assertEqual([picture[place] for place in picture.covered()], [(51, 51, 51)] * 4)
+
+    def test_effect_instances_keep_their_own_values(self):
+        left, right = [[(x + shift, y, 0) for x, y in ((-1, 1), (1, 1), (1, -1), (-1, -1))] for shift in (-1, 1)]
+        red = 'EffectInstance { "tint.fx"; EffectParamFloats { "Tint"; 4; 1,0,0,1; } }'
+        self.write("pair.x", x_file(quad(corners=left, extra=red), quad(corners=right, extra='EffectInstance { "tint.fx"; }')))
+        self.assertEqual(self.render("pair.x", *FLAT, "--unlit")[4, 8], WHITE)
+        self.assertIn("tint.fx", self.messages)
+        self.write("tint.fx", effect("Tint", "float4 Tint = {0, 0, 1, 1};"))
+        picture = self.render("pair.x", *FLAT)
+        self.assertEqual((picture[4, 8], picture[12, 8]), (RED, BLUE))
+        self.assertEqual(self.render("pair.x", *FLAT, "--set", "Tint=0,1,0,1")[4, 8], GREEN)
