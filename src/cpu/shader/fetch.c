@@ -1,29 +1,22 @@
-/* Single texels at whole coordinates, and sizes. Addresses are 64 bits here, so a texture may be of any size. */
+/* Single texels at whole coordinates, and sizes. Here alone a texture may be of any size. */
 #include "cpu/shader/sampler.h"
 
-void KERNEL(cpu_find_mips)(const cpu_view *view, vint mip, lane_mips *mips) {
-    const vuint offsets = (vuint)mip * (uint32_t)sizeof(mip_size);
-    vfloat fields[4];
-    v_load_records(view->sizes, (const uint32_t *)&offsets, fields);
-    for (int axis = 0; axis < 3; axis++)
-        mips->size[axis] = (vint)fields[axis];
-    for (int lane = 0; lane < LANES; lane++)
-        mips->texels[lane] = view->desc.mips[mip[lane]].texels;
-}
-
 /* Four words from (row * width + x) * size in each lane's mip. */
-INLINE void load_words(const lane_mips *mips, vint row, vint x, size_t size, vint inside, vint words[4]) {
+INLINE void load_words(const cpu_view *view, const lane_mips *mips, vint row, vint x, uint32_t size, vint inside,
+                       vint words[4]) {
     const vuint rows = (vuint)(row & inside), columns = (vuint)(x & inside), widths = (vuint)mips->size[0];
-    vfloat fields[4];
-    UNROLLED
-    for (int corner = 0; corner < 4; corner++) {
-        const void *texels[QUADS];
-        UNROLLED
-        for (int quad = 0, lane = corner; quad < QUADS; quad++, lane += 4)
-            texels[quad] = mips->texels[lane] + ((size_t)rows[lane] * widths[lane] + columns[lane]) * size;
-        fields[corner] = v_load_quads(texels, 0);
+    vuint offsets = mips->start + (rows * widths + columns) * size;
+    const void *base = view->desc.mips[0].texels;
+    qint gathered[LANES];
+    if (!view->is_compact) {
+        for (int lane = 0; lane < LANES; lane++)
+            gathered[lane] = q_load(view->desc.mips[mips->mip[lane]].texels +
+                                    ((size_t)rows[lane] * widths[lane] + columns[lane]) * size);
+        base = gathered;
+        offsets = (vuint)v_lane_index() * (uint32_t)sizeof *gathered;
     }
-    v_transpose(fields);
+    vfloat fields[4];
+    v_load_records_at(base, offsets, fields);
     UNROLLED
     for (int n = 0; n < 4; n++)
         words[n] = (vint)fields[n] & inside;
@@ -34,7 +27,7 @@ void KERNEL(cpu_load_texels)(const cpu_view *view, const lane_mips *mips, const 
     static const format_info RGBA8 = {.channels = 4, .bits = {8, 8, 8, 8}, .shift = {0, 8, 16, 24}};
     vint words[4];
     const vuint row = (vuint)position[2] * (vuint)mips->size[1] + (vuint)position[1];
-    load_words(mips, (vint)row, position[0], view->format->bytes, inside, words);
+    load_words(view, mips, (vint)row, position[0], view->format->bytes, inside, words);
     if (view->desc.format == SCRIM_FORMAT_RGBA8_UNORM)
         texel_decode(&RGBA8, words, rgba);
     else
@@ -56,7 +49,7 @@ static void fetch_from_buffer(const sampling *job, const lane_mips *mips, size_t
         return;
     }
     vint words[4];
-    load_words(mips, zero, index, 4, inside, words);
+    load_words(job->view, mips, zero, index, 4, inside, words);
     for (int k = 0; k < 4; k++)
         rgba[k] = (vfloat)(words[k] & is_below(add_wrapping(index, vi_splat(k)), count));
 }
@@ -67,7 +60,7 @@ static void fetch_from_texture(const sampling *job, lane_mips *mips, size_t n, v
     const vint selector = int_operand(job, IR_TEXTURE_LOD, n);
     vint inside = is_below(selector, vi_splat((int32_t)(has_samples ? view->desc.samples : view->desc.mip_count)));
     if (!has_samples && view->desc.mip_count > 1)
-        KERNEL(cpu_find_mips)(view, selector & inside, mips);
+        *mips = find_mips(view, selector & inside);
     vint position[3];
     for (int axis = 0; axis < 3; axis++) {
         position[axis] = axis < 2 || job->site->kind == SCRIM_RESOURCE_TEXTURE_3D
@@ -85,8 +78,7 @@ INLINE bool is_buffer(const sampling *job) {
 }
 
 void KERNEL(cpu_fetch)(const sampling *job, const taps *at) {
-    lane_mips mips;
-    KERNEL(cpu_find_mips)(job->view, vi_splat(0), &mips);
+    lane_mips mips = find_mips(job->view, vi_splat(0));
     FOR_EACH_VECTOR (n, at->vectors) {
         vfloat rgba[4];
         if (is_buffer(job))
@@ -105,8 +97,7 @@ void KERNEL(cpu_query_size)(const sampling *job, const taps *at) {
     FOR_EACH_VECTOR (n, at->vectors) {
         const vint mip = int_operand(job, IR_TEXTURE_LOD, n),
                    exists = is_below(mip, vi_splat((int32_t)desc->mip_count));
-        lane_mips mips;
-        KERNEL(cpu_find_mips)(job->view, mip & exists, &mips);
+        const lane_mips mips = find_mips(job->view, mip & exists);
         const vint width = is_buffer(job) ? element_count(job->view) : mips.size[0];
         const vint layers = kind == SCRIM_RESOURCE_TEXTURE_CUBE ? mips.size[2] / 6 : mips.size[2];
         store_results(at, n,

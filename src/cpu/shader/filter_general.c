@@ -50,7 +50,7 @@ INLINE bool is_cube(const sampling *job) { return job->site->kind == SCRIM_RESOU
 static void find_footprint(const sampling *job, const taps *at, size_t n, vint is_point, footprint *result) {
     const scrim_address modes[3] = {job->sampler->address_u, job->sampler->address_v, job->sampler->address_w};
     const vfloat coordinates[3] = {at->u[n], at->v[n], float_operand(job, IR_TEXTURE_W, n)};
-    KERNEL(cpu_find_mips)(job->view, at->lod ? at->lod[n] >> FRACTION_BITS : vi_splat(0), &result->mips);
+    result->mips = find_mips(job->view, at->lod ? at->lod[n] >> FRACTION_BITS : vi_splat(0));
     result->spans[2].texel[0] = at->layer ? at->layer[n] : vi_splat(0);
     result->spans[2].inside[0] = vi_splat(-1);
     for (int axis = 0; axis < 2 + (job->site->kind == SCRIM_RESOURCE_TEXTURE_3D); axis++) {
@@ -124,9 +124,7 @@ static void filter_linearly(const sampling *job, const footprint *shape, size_t 
 }
 
 void KERNEL(cpu_filter_general)(const sampling *job, const taps *at) {
-    const scrim_sampler_desc *sampler = job->sampler;
-    const bool all_point = format_is_integer(job->view->format) ||
-                           (sampler->min_filter == SCRIM_FILTER_POINT && sampler->mag_filter == SCRIM_FILTER_POINT);
+    const bool all_point = format_is_integer(job->view->format) || all_points(job);
     FOR_EACH_VECTOR (n, at->vectors) {
         footprint shape;
         vfloat rgba[4];

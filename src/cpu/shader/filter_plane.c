@@ -15,8 +15,7 @@ INLINE void load_words(const uint8_t *texels, const vuint *offsets, vint words[4
 /* Replaces the words loaded for a row's left texel with those of its right one. */
 INLINE void move_right(const uint8_t *texels, int size, const footprints *found, int row, size_t n, vint words[4]) {
     if (found->wrapping >> n & 1) {
-        const vuint right = found->rows[row][n] + (vuint)found->to_right[n];
-        load_words(texels, &right, words);
+        load_words(texels, &found->right_rows[row][n], words);
     } else if (size == 16) {
         load_words(texels + size, &found->rows[row][n], words);
     } else {

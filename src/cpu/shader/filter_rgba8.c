@@ -71,19 +71,20 @@ typedef struct copy_taps {
 } copy_taps;
 
 INLINE void place_in_copy(const sampling *job, const taps *at, const folded_taps *folded, int mip_count,
-                          lod_spread spread, scrim_address mode_u, scrim_address mode_v, copy_taps *placed) {
+                          tap_pattern pattern, copy_taps *placed) {
     const mip_layout *layouts = job->view->copy.layouts;
     const vfloat *us = folded->coordinates[0], *vs = folded->coordinates[1];
     const vint *lods = at->lod;
     FOR_EACH_VECTOR (n, at->vectors) {
-        const vfloat u = wrap_if(mode_u, us[n]), v = wrap_if(mode_v, vs[n]);
+        const vfloat u = wrap_if(pattern.mode_u, us[n]), v = wrap_if(pattern.mode_v, vs[n]);
         vint shares[2];
         find_shares(lods, n, mip_count, shares);
         UNROLLED
         for (int mip = 0; mip < mip_count; mip++) {
             vfloat layout[4];
-            load_layouts(layouts + mip, lods, n, spread, layout);
-            const vint x = fixed_position(u, layout[0], mode_u), y = fixed_position(v, layout[1], mode_v);
+            load_layouts(layouts + mip, lods, n, pattern.spread, layout);
+            const vint x = fixed_position(u, layout[0], pattern.mode_u, pattern.is_point);
+            const vint y = fixed_position(v, layout[1], pattern.mode_v, pattern.is_point);
             placed->entries[mip][n] =
                 (vuint)(v_dot_shorts(y >> FRACTION_BITS, (vint)layout[2]) + ((x >> FRACTION_BITS) + (vint)layout[3]));
             placed->weights[mip][n] = find_weights(x, y, shares[mip]);
@@ -109,15 +110,14 @@ INLINE void filter_placed(uintptr_t entries, const copy_taps *placed, uint32_t v
 
 INLINE void filter_copy(const sampling *job, const taps *at, const folded_taps *folded, int mip_count,
                         const byte_results *results) {
-    const scrim_address mode_u = job->sampler->address_u, mode_v = job->sampler->address_v;
-    const lod_spread spread = lod_spread_of(at);
+    const tap_pattern pattern = pattern_of(job, at);
     copy_taps placed;
-    if (spread == LOD_PER_QUAD && mode_u == mode_v && mode_u == SCRIM_ADDRESS_WRAP)
-        place_in_copy(job, at, folded, mip_count, LOD_PER_QUAD, SCRIM_ADDRESS_WRAP, SCRIM_ADDRESS_WRAP, &placed);
-    else if (spread == LOD_PER_QUAD && mode_u == mode_v && mode_u == SCRIM_ADDRESS_CLAMP)
-        place_in_copy(job, at, folded, mip_count, LOD_PER_QUAD, SCRIM_ADDRESS_CLAMP, SCRIM_ADDRESS_CLAMP, &placed);
+    if (patterns_match(pattern, LINEAR_PATTERN(LOD_PER_QUAD, WRAP)))
+        place_in_copy(job, at, folded, mip_count, LINEAR_PATTERN(LOD_PER_QUAD, WRAP), &placed);
+    else if (patterns_match(pattern, LINEAR_PATTERN(LOD_PER_QUAD, CLAMP)))
+        place_in_copy(job, at, folded, mip_count, LINEAR_PATTERN(LOD_PER_QUAD, CLAMP), &placed);
     else
-        place_in_copy(job, at, folded, mip_count, spread, mode_u, mode_v, &placed);
+        place_in_copy(job, at, folded, mip_count, pattern, &placed);
     /* The offsets still hold the exponent of their fixed point. */
     const uintptr_t entries = (uintptr_t)job->view->copy.entries - FIXED_ORIGIN_TEXELS * sizeof(uint64_t);
     if (at->results[3])
@@ -137,11 +137,10 @@ INLINE void load_squares(uintptr_t texels, const footprints *found, size_t n, vf
     for (int k = 0; k < 4; k++)
         squares[k] = load_columns(texels, &found->rows[0][n], &found->rows[1][n], k);
     if (found->wrapping >> n & 1) {
-        const vuint upper = found->rows[0][n] + (vuint)found->to_right[n],
-                    lower = found->rows[1][n] + (vuint)found->to_right[n];
         UNROLLED
         for (int k = 0; k < 4; k++)
-            squares[k] = v_unpack_low64(squares[k], load_columns(texels, &upper, &lower, k));
+            squares[k] =
+                v_unpack_low64(squares[k], load_columns(texels, &found->right_rows[0][n], &found->right_rows[1][n], k));
     }
     UNROLLED
     for (int k = 0; k < 4; k++)

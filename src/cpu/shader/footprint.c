@@ -20,8 +20,8 @@ typedef struct span {
 } span;
 
 /* Both texels are inside the mip. Where the footprint is not, they have less than the whole weight. */
-INLINE span find_span(vfloat folded, vfloat scaled_size, vint size, scrim_address mode) {
-    const vint position = fixed_position(wrap_if(mode, folded), scaled_size, mode),
+INLINE span find_span(vfloat folded, vfloat scaled_size, vint size, scrim_address mode, bool is_point) {
+    const vint position = fixed_position(wrap_if(mode, folded), scaled_size, mode, is_point),
                fraction = position & (FRACTION_ONE - 1);
     const vint first = (position >> FRACTION_BITS) - (int32_t)(FIXED_ORIGIN_TEXELS + 1), last = size - 1;
     const vint before = first < 0, fits = first < last;
@@ -35,7 +35,7 @@ INLINE span find_span(vfloat folded, vfloat scaled_size, vint size, scrim_addres
 }
 
 INLINE void find_footprints(const sampling *job, const taps *at, const folded_taps *folded, const mip_layout *layouts,
-                            lod_spread spread, scrim_address mode_u, scrim_address mode_v, footprints *found) {
+                            tap_pattern pattern, footprints *found) {
     const vint texel_size = vi_splat(job->view->format->bytes);
     const int shift = __builtin_ctz(job->view->format->bytes);
     const mip_layout top = *layouts;
@@ -45,16 +45,19 @@ INLINE void find_footprints(const sampling *job, const taps *at, const folded_ta
     uint32_t wrapping = 0;
     FOR_EACH_VECTOR (n, at->vectors) {
         vfloat layout[4];
-        load_layouts(spread == LOD_ZERO ? &top : layouts, lods, n, spread, layout);
+        load_layouts(pattern.spread == LOD_ZERO ? &top : layouts, lods, n, pattern.spread, layout);
         const vint width = (vint)layout[2], height = v_to_int(layout[1]) >> FRACTION_BITS;
-        const span x = find_span(u[n], layout[0], width, mode_u), y = find_span(v[n], layout[1], height, mode_v);
+        const span x = find_span(u[n], layout[0], width, pattern.mode_u, pattern.is_point);
+        const span y = find_span(v[n], layout[1], height, pattern.mode_v, pattern.is_point);
         vuint upper = (vuint)layout[3] + (vuint)(x.first + v_dot_shorts(y.first, width));
         if (layer)
             upper += (vuint)layer[n] * (vuint)v_dot_shorts(width, height);
         found->rows[0][n] = upper << shift;
         found->rows[1][n] = (upper + (vuint)v_dot_shorts(y.to_second, width)) << shift;
-        if (mode_u == SCRIM_ADDRESS_WRAP) {
-            found->to_right[n] = v_dot_shorts(x.to_second, texel_size);
+        if (pattern.mode_u == SCRIM_ADDRESS_WRAP) {
+            const vuint to_right = (vuint)v_dot_shorts(x.to_second, texel_size);
+            found->right_rows[0][n] = found->rows[0][n] + to_right;
+            found->right_rows[1][n] = found->rows[1][n] + to_right;
             wrapping |= (uint32_t)v_any(x.to_second < 1) << n;
         }
         UNROLLED
@@ -72,15 +75,14 @@ INLINE void find_footprints(const sampling *job, const taps *at, const folded_ta
 
 void KERNEL(cpu_find_footprints)(const sampling *job, const taps *at, const folded_taps *folded, int mip_step,
                                  footprints *found) {
-    const scrim_address mode_u = job->sampler->address_u, mode_v = job->sampler->address_v;
     const mip_layout *layouts = job->view->layouts + mip_step;
-    const lod_spread spread = lod_spread_of(at);
-    if (spread == LOD_PER_QUAD && mode_u == mode_v && mode_u == SCRIM_ADDRESS_WRAP)
-        find_footprints(job, at, folded, layouts, LOD_PER_QUAD, SCRIM_ADDRESS_WRAP, SCRIM_ADDRESS_WRAP, found);
-    else if (spread == LOD_ZERO && mode_u == mode_v && mode_u == SCRIM_ADDRESS_CLAMP)
-        find_footprints(job, at, folded, layouts, LOD_ZERO, SCRIM_ADDRESS_CLAMP, SCRIM_ADDRESS_CLAMP, found);
-    else if (spread == LOD_ZERO && mode_u == mode_v && mode_u == SCRIM_ADDRESS_BORDER)
-        find_footprints(job, at, folded, layouts, LOD_ZERO, SCRIM_ADDRESS_BORDER, SCRIM_ADDRESS_BORDER, found);
+    const tap_pattern pattern = pattern_of(job, at);
+    if (patterns_match(pattern, LINEAR_PATTERN(LOD_PER_QUAD, WRAP)))
+        find_footprints(job, at, folded, layouts, LINEAR_PATTERN(LOD_PER_QUAD, WRAP), found);
+    else if (patterns_match(pattern, LINEAR_PATTERN(LOD_ZERO, CLAMP)))
+        find_footprints(job, at, folded, layouts, LINEAR_PATTERN(LOD_ZERO, CLAMP), found);
+    else if (patterns_match(pattern, LINEAR_PATTERN(LOD_ZERO, BORDER)))
+        find_footprints(job, at, folded, layouts, LINEAR_PATTERN(LOD_ZERO, BORDER), found);
     else
-        find_footprints(job, at, folded, layouts, spread, mode_u, mode_v, found);
+        find_footprints(job, at, folded, layouts, pattern, found);
 }

@@ -19,11 +19,11 @@ typedef struct folded_taps {
 
 /* A strip's footprints in the texture itself. */
 typedef struct footprints {
-    vuint rows[2][STRIP_VECTORS];      /* byte offsets of the upper and the lower left texel */
-    vint to_right[STRIP_VECTORS];      /* from those to the right ones, in vectors that wrap */
-    vint weights[2][2][STRIP_VECTORS]; /* in 256ths, by axis and side; what they leave over goes to the border */
-    uint32_t wrapping;                 /* the vectors in which a right texel is not next to the left one */
-    bool uses_side[2];                 /* whether any right texel, and any lower one, has weight */
+    vuint rows[2][STRIP_VECTORS];       /* byte offsets of the upper and the lower left texel */
+    vuint right_rows[2][STRIP_VECTORS]; /* and of the right ones, in vectors that wrap */
+    vint weights[2][2][STRIP_VECTORS];  /* in 256ths, by axis and side; what they leave over goes to the border */
+    uint32_t wrapping;                  /* the vectors in which a right texel is not next to the left one */
+    bool uses_side[2];                  /* whether any right texel, and any lower one, has weight */
 } footprints;
 
 void KERNEL(cpu_fold_axis)(const sampling *job, const taps *at, int axis, folded_taps *folded);
@@ -48,8 +48,24 @@ INLINE void fold_taps(const sampling *job, const taps *at, folded_taps *folded) 
 /* How far the level of detail is known to be the same from lane to lane. */
 typedef enum lod_spread { LOD_ZERO, LOD_PER_QUAD, LOD_PER_LANE } lod_spread;
 
-INLINE lod_spread lod_spread_of(const taps *at) {
-    return !at->lod ? LOD_ZERO : at->lod_is_per_quad ? LOD_PER_QUAD : LOD_PER_LANE;
+/* All that shapes a loop over taps. The commonest cases are passed as constants, to get loops of their own. */
+typedef struct tap_pattern {
+    lod_spread spread;
+    scrim_address mode_u, mode_v;
+    bool is_point;
+} tap_pattern;
+
+#define LINEAR_PATTERN(spread, mode) ((tap_pattern){spread, SCRIM_ADDRESS_##mode, SCRIM_ADDRESS_##mode, false})
+
+INLINE tap_pattern pattern_of(const sampling *job, const taps *at) {
+    return (tap_pattern){!at->lod              ? LOD_ZERO
+                         : at->lod_is_per_quad ? LOD_PER_QUAD
+                                               : LOD_PER_LANE,
+                         address_mode(job, 0), address_mode(job, 1), all_points(job)};
+}
+
+INLINE bool patterns_match(tap_pattern a, tap_pattern b) {
+    return a.spread == b.spread && a.mode_u == b.mode_u && a.mode_v == b.mode_v && a.is_point == b.is_point;
 }
 
 /* The fields of the layout of each lane's mip in vector n. */
@@ -69,8 +85,7 @@ INLINE void load_layouts(const mip_layout *layouts, const vint *lods, size_t n, 
         fields[2] = V_QUAD_SPLAT(layout, 2);
         fields[3] = V_QUAD_SPLAT(layout, 3);
     } else {
-        const vuint offsets = (vuint)(lods[n] >> FRACTION_BITS) * (uint32_t)sizeof *layouts;
-        v_load_records(layouts, (const uint32_t *)&offsets, fields);
+        v_load_records_at(layouts, (vuint)(lods[n] >> FRACTION_BITS) * (uint32_t)sizeof *layouts, fields);
     }
 }
 
@@ -79,10 +94,13 @@ INLINE vfloat wrap_if(scrim_address mode, vfloat u) {
     return mode == SCRIM_ADDRESS_WRAP ? v_max(u - v_floor(u), v_splat(0)) : u;
 }
 
-/* The low 23 bits are the distance from the centre of texel -1, in 256ths. Wrapped coordinates are in range already. */
-INLINE vint fixed_position(vfloat folded, vfloat scaled_size, scrim_address mode) {
-    const vfloat position = v_fma(folded, scaled_size, v_splat(FIXED_ORIGIN + FRACTION_ONE * 0.5f));
-    if (mode == SCRIM_ADDRESS_WRAP)
+/* The low 23 bits are the distance from the centre of texel -1, in 256ths. Wrapped coordinates are in range already. A
+ * point sample is a bilinear one at the centre of a texel. */
+INLINE vint fixed_position(vfloat folded, vfloat scaled_size, scrim_address mode, bool is_point) {
+    const vfloat position = is_point ? v_fma(v_floor(folded * (scaled_size * (1.0f / FRACTION_ONE))),
+                                             v_splat(FRACTION_ONE), v_splat(FIXED_ORIGIN + FRACTION_ONE))
+                                     : v_fma(folded, scaled_size, v_splat(FIXED_ORIGIN + FRACTION_ONE * 0.5f));
+    if (mode == SCRIM_ADDRESS_WRAP && !is_point)
         return (vint)position;
     const float margin = mode == SCRIM_ADDRESS_BORDER ? FRACTION_ONE : 0;
     return (vint)v_min(v_max(position, v_splat(FIXED_ORIGIN + FRACTION_ONE - margin)),

@@ -204,13 +204,14 @@ INLINE bool uses_one_mip(const sampling *job) {
 
 INLINE void find_lod(const sampling *job, taps *at, tap_storage *room) {
     const texture_site *site = job->site;
-    const bool one_filter = job->sampler->min_filter == job->sampler->mag_filter, isotropic = !is_anisotropic(job);
+    const bool one_filter = job->sampler->min_filter == job->sampler->mag_filter || job->sampler->max_anisotropy > 1,
+               isotropic = !is_anisotropic(job);
     if (one_filter && isotropic && uses_one_mip(job))
         return;
     const bool is_flat = site->kind == SCRIM_RESOURCE_TEXTURE_2D;
     at->lod = room->lod;
     at->lods_least = vi_splat(INT32_MAX);
-    at->is_point = one_filter || !isotropic ? NULL : room->is_point;
+    at->is_point = one_filter ? NULL : room->is_point;
     at->lod_is_per_quad = site->uniform >> IR_TEXTURE_LOD & 1 && site->uniform >> IR_TEXTURE_MIN_LOD & 1 &&
                           (site->op == IR_SAMPLE_LEVEL || (site->op == IR_SAMPLE && is_flat));
     if (at->lod_is_per_quad && site->op == IR_SAMPLE && one_filter && isotropic &&
@@ -232,10 +233,9 @@ static void query_lod(const sampling *job, const taps *at, tap_storage *room) {
 
 INLINE texture_filter *choose_filter(const sampling *job, const taps *at) {
     const scrim_sampler_desc *sampler = job->sampler;
-    const bool is_linear = is_anisotropic(job) ||
-                           (sampler->min_filter == SCRIM_FILTER_LINEAR && sampler->mag_filter == SCRIM_FILTER_LINEAR);
-    if (job->site->kind != SCRIM_RESOURCE_TEXTURE_2D || !is_linear || !job->view->is_compact ||
-        (has_offsets(job) && !uses_one_mip(job)))
+    /* An offset that is added to the coordinate could tip a point sample on the edge of a texel. */
+    if (job->site->kind == SCRIM_RESOURCE_TEXTURE_3D || at->is_point || !job->view->is_compact ||
+        (has_offsets(job) && (!uses_one_mip(job) || all_points(job))))
         return KERNEL(cpu_filter_general);
     if (format_is_rgba8(job->view->format) && !has_operand(job, IR_TEXTURE_COMPARE) &&
         sampler->address_u != SCRIM_ADDRESS_BORDER && sampler->address_v != SCRIM_ADDRESS_BORDER)
@@ -312,10 +312,38 @@ static void filter_anisotropically(const sampling *job, const taps *at, const ta
     }
 }
 
+/* A fast filter serves a cube too, but for the lanes whose footprint crosses an edge in the smaller of their mips. */
+static void filter_cube(const sampling *job, const taps *at) {
+    scrim_sampler_desc clamping = *job->sampler;
+    clamping.address_u = clamping.address_v = SCRIM_ADDRESS_CLAMP;
+    const sampling on_faces = {job->strip, job->site, job->view, &clamping};
+    texture_filter *filter = choose_filter(&on_faces, at);
+    filter_mips(&on_faces, at, filter);
+    if (filter == KERNEL(cpu_filter_general) || all_points(job))
+        return;
+
+    vfloat colors[4][STRIP_VECTORS];
+    vint crosses[STRIP_VECTORS];
+    taps edges = taps_into(at, colors);
+    FOR_EACH_VECTOR (n, at->vectors) {
+        const vint mip = at->lod ? (at->lod[n] + (FRACTION_ONE - 1)) >> FRACTION_BITS : vi_splat(0);
+        const vfloat size = v_to_float(vi_splat((int32_t)job->view->sizes[0].width) >> mip);
+        crosses[n] = (0.5f - v_max(v_abs(at->u[n] - 0.5f), v_abs(at->v[n] - 0.5f))) * size < 0.5f;
+        edges.vectors &= ~((uint32_t)!v_any(crosses[n]) << n);
+    }
+    filter_mips(job, &edges, KERNEL(cpu_filter_general));
+    FOR_EACH_VECTOR (n, edges.vectors)
+        for (int channel = 0; channel < 4; channel++)
+            if (at->results[channel])
+                at->results[channel][n] = v_select(crosses[n], colors[channel][n], at->results[channel][n]);
+}
+
 INLINE void sample(const sampling *job, taps *at, tap_storage *room) {
     place_taps(job, at, room);
     find_lod(job, at, room);
-    if (is_anisotropic(job))
+    if (job->site->kind == SCRIM_RESOURCE_TEXTURE_CUBE)
+        filter_cube(job, at);
+    else if (is_anisotropic(job))
         filter_anisotropically(job, at, room, choose_filter(job, at));
     else
         filter_mips(job, at, choose_filter(job, at));

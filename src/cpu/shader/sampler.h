@@ -2,8 +2,8 @@
  *
  * sampler.c works out where each lane's taps fall and at what level of detail, and hands them to one of three filters:
  *
- *   filter_rgba8.c    bilinear and trilinear on 8-bit RGBA, in fixed point
- *   filter_plane.c    bilinear on the other common 2D formats, with comparison and borders
+ *   filter_rgba8.c    point, bilinear and trilinear on 8-bit RGBA, in fixed point
+ *   filter_plane.c    point and bilinear on the other common 2D formats, with comparison and borders
  *   filter_general.c  everything, a texel at a time
  *
  * Which one depends only on the shader, the view and the sampler, never on the lanes, so a pixel's colour does not
@@ -54,10 +54,16 @@ void KERNEL(cpu_query_size)(const sampling *job, const taps *at);
 
 /* The mips that a vector's lanes read. */
 typedef struct lane_mips {
-    vint size[3];
-    const uint8_t *texels[LANES];
+    vint mip, size[3];
+    vuint start; /* as in mip_size */
 } lane_mips;
-void KERNEL(cpu_find_mips)(const cpu_view *view, vint mip, lane_mips *mips);
+
+INLINE lane_mips find_mips(const cpu_view *view, vint mip) {
+    vfloat fields[4];
+    v_load_records_at(view->sizes, (vuint)mip * (uint32_t)sizeof(mip_size), fields);
+    return (lane_mips){mip, {(vint)fields[0], (vint)fields[1], (vint)fields[2]}, (vuint)fields[3]};
+}
+
 /* Lanes that are not `inside` give zeros in the format's channels. */
 void KERNEL(cpu_load_texels)(const cpu_view *view, const lane_mips *mips, const vint position[3], vint inside,
                              vfloat rgba[4]);
@@ -73,6 +79,11 @@ INLINE vint int_operand(const sampling *job, ir_texture_operand operand, size_t 
 }
 INLINE vfloat float_operand(const sampling *job, ir_texture_operand operand, size_t n) {
     return (vfloat)int_operand(job, operand, n);
+}
+
+INLINE bool all_points(const sampling *job) {
+    return job->sampler->min_filter == SCRIM_FILTER_POINT && job->sampler->mag_filter == SCRIM_FILTER_POINT &&
+           job->sampler->max_anisotropy < 2;
 }
 
 INLINE vint vi_clamp(vint a, vint low, vint high) { return vi_min(vi_max(a, low), high); }

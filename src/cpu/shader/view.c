@@ -42,10 +42,10 @@ cpu_view *cpu_view_create(const cpu_view_desc *desc) {
     for (uint32_t index = 0; index < desc->mip_count; index++) {
         const cpu_mip *mip = &desc->mips[index];
         const size_t start = (uintptr_t)mip->texels - (uintptr_t)desc->mips[0].texels;
-        const size_t size = texel_size * mip->width * mip->height * mip->layers;
+        const size_t size = texel_size * mip->width * mip->height * mip->layers * view->desc.samples;
         view->is_compact &= start % texel_size == 0 && start <= UINT32_MAX && start + size <= UINT32_MAX;
         view->layouts[index] = view->layouts[index + 1] = layout_of(mip, mip->width, start / texel_size);
-        view->sizes[index] = view->sizes[index + 1] = (mip_size){mip->width, mip->height, mip->layers};
+        view->sizes[index] = view->sizes[index + 1] = (mip_size){mip->width, mip->height, mip->layers, (uint32_t)start};
     }
     plan_copy(view);
     return view;

@@ -23,7 +23,8 @@ typedef struct mip_layout {
 } mip_layout;
 
 typedef struct mip_size {
-    uint32_t width, height, layers, unused;
+    uint32_t width, height, layers;
+    uint32_t start; /* in bytes from the first mip, if the view is compact */
 } mip_size;
 
 typedef struct footprint_copy {

@@ -140,6 +140,14 @@ INLINE void v_load_records(const void *base, const uint32_t offsets[LANES], vflo
     v_transpose(fields);
 }
 
+/* The same, from a vector of offsets. They go through memory, which is quicker than pulling each out of the vector. */
+INLINE void v_load_records_at(const void *base, vuint offsets, vfloat fields[4]) {
+    uint32_t stored[LANES];
+    memcpy(stored, &offsets, sizeof stored);
+    __asm__("" : "+m"(stored));
+    v_load_records(base, stored, fields);
+}
+
 INLINE void v_store_quads(void *const to[QUADS], size_t offset, vfloat a) {
     q_store((char *)to[0] + offset, v_quad(a, 0));
 #if QUADS > 1

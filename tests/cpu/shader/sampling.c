@@ -1,6 +1,7 @@
 /* The sampler against its model, on seeded random textures, samplers and operations. */
 #include <float.h>
 #include <math.h>
+#include <sys/mman.h>
 
 #include "base/pixels.h"
 #include "cpu/shader/view.h"
@@ -95,8 +96,8 @@ static void make_random_texture(trial *t, scrim_format format) {
 
 static void make_random_sampler(trial *t) {
     scrim_sampler_desc *sampler = &t->r->sampler;
-    sampler->min_filter = !draw(t, 6);
-    sampler->mag_filter = !draw(t, 6);
+    sampler->min_filter = !draw(t, 4);
+    sampler->mag_filter = sampler->min_filter ^ !draw(t, 6);
     sampler->mip_filter = draw(t, 2) ? SCRIM_FILTER_LINEAR : draw(t, 3);
     sampler->address_u = draw(t, 3) ? 1 + draw(t, 5) : SCRIM_ADDRESS_WRAP;
     sampler->address_v = draw(t, 2) ? 1 + draw(t, 5) : sampler->address_u;
@@ -368,6 +369,31 @@ TEST(the_level_of_detail_can_be_asked_for) {
     }
 }
 
+/* Its second mip starts 4 GB in. Only the pages that are touched take any memory. */
+TEST(a_texture_may_be_larger_than_offsets_can_reach) {
+    const size_t side = SCRIM_MAX_TEXTURE_SIZE, top_size = side * side * 16, size = top_size + top_size / 4 + 64;
+    uint8_t *texels = mmap(NULL, size, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
+    if (texels == MAP_FAILED)
+        skip();
+    trial t = begin_trial(0, IR_SAMPLE_LEVEL, SCRIM_RESOURCE_TEXTURE_2D);
+    t.operands |= BIT(LOD);
+    t.r->view = cpu_view_create(&(cpu_view_desc){
+        SCRIM_FORMAT_RGBA32_FLOAT, 1, 2, {{texels, side, side, 1}, {texels + top_size, side / 2, side / 2, 1}}});
+    for (uint32_t mip = 0; mip < 2; mip++) {
+        memcpy(texels + top_size + mip * top_size / 4 - 16, &(float){7.0f + (float)mip}, 4);
+        set_input(&t, IR_TEXTURE_U, mip, 1 - 0.5f / (float)(side >> mip));
+        set_input(&t, IR_TEXTURE_V, mip, 1 - 0.5f / (float)(side >> mip));
+        set_input(&t, IR_TEXTURE_LOD, mip, (float)mip);
+    }
+    build_shader(&t, 1);
+    FOR_EACH_SET (set) {
+        assert_true(rig_compile(t.r, set) && rig_run(t.r, set, 0, 2));
+        assert_memory_equal(rig_output(t.r, 0), ((float[]){7, 8}), 8);
+    }
+    end_trial(&t);
+    munmap(texels, size);
+}
+
 static void expect_fetch(const trial *t, uint32_t lane, double rgba[4]) {
     const uint32_t(*in)[BATCH_LANES] = (const uint32_t(*)[BATCH_LANES])t->r->inputs;
     const bool is_volume = t->r->resource.kind == SCRIM_RESOURCE_TEXTURE_3D;
@@ -458,6 +484,7 @@ int main(void) {
         cmocka_unit_test(an_infinite_texel_does_not_reach_its_neighbours_centres),
         cmocka_unit_test(anisotropic_filtering_averages_along_the_footprint),
         cmocka_unit_test(the_level_of_detail_can_be_asked_for),
+        cmocka_unit_test(a_texture_may_be_larger_than_offsets_can_reach),
         cmocka_unit_test(fetches_read_every_format_and_give_zeros_outside),
         cmocka_unit_test(buffers_sizes_and_empty_slots),
     };
