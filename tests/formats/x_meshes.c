@@ -183,8 +183,9 @@ TEST(vertex_colors) {
                                                    "}}" COLORED("0;0;1;0.5"),
                                 NULL);
     assert_floats(CORNER(model, colors, 0), 1, 0, 0, 1);
-    assert_floats(CORNER(model, colors, 3), 1, 0, 0, 1);
-    assert_floats(CORNER(model, colors, 6), 0, 1, 0, 1);
+    assert_floats(CORNER(model, colors, 3), 1, 1, 1, 1);
+    assert_int_equal(model->geometry.subsets[0].diffuse_source, 0);
+    assert_int_equal(model->geometry.subsets[1].diffuse_source, SCRIM_SOURCE_MATERIAL);
     assert_int_equal(model->geometry.subsets[0].phase, SCRIM_PHASE_OPAQUE);
     assert_int_equal(model->geometry.subsets[3].phase, SCRIM_PHASE_TRANSLUCENT);
     scrim_model_destroy(model);

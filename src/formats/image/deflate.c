@@ -93,8 +93,8 @@ static int compare_keys(const void *a, const void *b) {
 
 /* Huffman's method on sorted leaves, whose keys are count << 16 | symbol. Returns the longest length. */
 static unsigned find_lengths(const uint64_t *leaves, size_t count, unsigned shift, code *codes) {
-    uint32_t weights[2 * SYMBOLS];
-    uint16_t parents[2 * SYMBOLS], depths[2 * SYMBOLS] = {0};
+    uint32_t weights[2 * SYMBOLS] = {0};
+    uint16_t parents[2 * SYMBOLS] = {0}, depths[2 * SYMBOLS] = {0};
     for (size_t i = 0; i < count; i++)
         weights[i] = (uint32_t)(leaves[i] >> 16 >> shift) + 1;
     for (size_t made = count, leaf = 0, inner = count; made < 2 * count - 1; made++) {

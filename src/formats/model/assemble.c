@@ -43,24 +43,14 @@ static void drop_empty_instances(loader *load) {
                     source->animations.count ? "the file holds animations but no mesh" : "the file holds no mesh");
 }
 
-static bool settle_all_colors(const source_model *source) {
-    bool any = false;
-    for (size_t i = 0; i < source->instances.count; i++) {
-        source_mesh *mesh = source->instances.items[i].mesh;
-        if (mesh->colors && !mesh->colors_settled)
-            settle_colors(mesh);
-        mesh->colors_settled = true;
-        any |= mesh->colors != NULL;
-    }
-    return any;
-}
-
 static totals prepare_meshes(loader *load) {
-    totals sum = {.tangents = true, .colors = settle_all_colors(load->source)};
+    totals sum = {.tangents = true};
     for (size_t i = 0; i < load->source->instances.count; i++) {
         source_mesh *mesh = load->source->instances.items[i].mesh;
+        if (!mesh->used && mesh->colors)
+            settle_colors(mesh);
         if (!mesh->used)
-            model_prepare_mesh(load, mesh, sum.colors && !mesh->colors);
+            model_prepare_mesh(load, mesh);
         const size_t influences = mesh->first_influence ? mesh->first_influence[mesh->position_count] : 0;
         loader_check_limit(load, sum.vertices += mesh->vertex_count, MODEL_MAX_VERTICES, "vertices");
         loader_check_limit(load, (sum.indices += mesh->index_count) / 3, MODEL_MAX_INDICES / 3, "triangles");
@@ -68,6 +58,7 @@ static totals prepare_meshes(loader *load) {
         loader_check_limit(load, sum.bones += mesh->bones.count, MODEL_MAX_OBJECTS, "bones");
         loader_check_limit(load, sum.influences += influences, MODEL_MAX_WEIGHTS, "skin weights");
         sum.most_bones = MAX(sum.most_bones, mesh->bones.count);
+        sum.colors |= mesh->colors != NULL;
         sum.normals |= mesh->normals != NULL;
         sum.tangents &= mesh->tangents && mesh->normals;
         for (size_t set = 0; set < SCRIM_MAX_TEXCOORD_SETS; set++)
@@ -150,10 +141,8 @@ static void add_subset(loader *load, model_state *state, filling *fill, const so
         indices[i + 1] = indices[i + 2];
         indices[i + 2] = second;
     }
-    /* Vertex colours replace the diffuse colour, so a mesh without them repeats that colour. */
-    const scrim_color diffuse = subset->material.diffuse;
-    for (size_t i = 0; fill->colors && !mesh->colors && i < group->index_count; i++)
-        fill->colors[indices[i]] = (scrim_color){diffuse.r, diffuse.g, diffuse.b, 1};
+    if (fill->colors && !mesh->colors)
+        subset->diffuse_source = SCRIM_SOURCE_MATERIAL;
     fill->index_count += group->index_count;
     if (group->topology == SCRIM_TOPOLOGY_TRIANGLE_LIST)
         state->model.triangle_count += group->index_count / 3;
@@ -167,6 +156,8 @@ static void add_instance(loader *load, model_state *state, filling *fill, const 
     const source_mesh *mesh = instance->mesh;
     for (uint32_t v = 0; fill->position_ids && v < mesh->vertex_count; v++)
         fill->position_ids[fill->vertex_count + v] = fill->vertex_count + position_of(mesh, v);
+    for (uint32_t v = 0; fill->colors && !mesh->colors && v < mesh->vertex_count; v++)
+        fill->colors[fill->vertex_count + v] = (scrim_color){1, 1, 1, 1};
     if (mesh->colors)
         copy_per_vertex(fill->colors + fill->vertex_count, mesh->colors, sizeof *mesh->colors, mesh);
     for (size_t set = 0; set < SCRIM_MAX_TEXCOORD_SETS; set++)

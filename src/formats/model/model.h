@@ -50,8 +50,8 @@ const char *model_keep_string(model_state *state, const char *text);
 
 void model_assemble(loader *load, model_state *state);
 
-/* Splits positions into vertices, and lists the bones of each. With `part_groups`, no two groups share a vertex. */
-void model_prepare_mesh(loader *load, source_mesh *mesh, bool part_groups);
+/* Splits positions into vertices, and lists the bones of each. */
+void model_prepare_mesh(loader *load, source_mesh *mesh);
 /* Whether a prepared mesh's faces are wound against their normals or, lacking those, around its inside. */
 bool model_is_inside_out(const source_mesh *mesh);
 

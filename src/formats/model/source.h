@@ -83,7 +83,7 @@ typedef struct source_mesh {
     /* Filled by model_prepare_mesh, after which `indices` and `normals` count vertices. Those past the positions are
      * copies. */
     uint32_t vertex_count, *copied_from;
-    bool *used, colors_settled;
+    bool *used;
     uint32_t *first_influence; /* for each position, and one more */
     influence *influences;
 } source_mesh;

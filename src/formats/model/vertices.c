@@ -13,7 +13,6 @@ typedef enum vertex_kind { VERTEX_UNUSED, VERTEX_GIVEN, VERTEX_GENERATED } verte
 typedef struct vertex {
     scrim_vec3 direction; /* the file's normal, or the normal of the first face */
     vertex_kind kind;
-    uint32_t group;
     uint32_t next; /* at the same position; 0 ends the chain */
 } vertex;
 
@@ -43,7 +42,7 @@ static vertex *vertex_at(const splitter *s, uint32_t index) {
 
 static bool joins(vertex *existing, const vertex *corner) {
     const scrim_vec3 a = existing->direction, b = corner->direction;
-    if (existing->kind != corner->kind || existing->group != corner->group)
+    if (existing->kind != corner->kind)
         return false;
     if (corner->kind == VERTEX_GIVEN)
         return a.x == b.x && a.y == b.y && a.z == b.z;
@@ -72,7 +71,7 @@ static uint32_t find_vertex(splitter *s, uint32_t position, vertex corner) {
     return original->next;
 }
 
-static void split_group(splitter *s, const source_group *group, uint32_t group_key) {
+static void split_group(splitter *s, const source_group *group) {
     source_mesh *mesh = s->mesh;
     scrim_vec3 face_normal = {0};
     for (uint32_t i = 0, known_face = NO_INDEX; i < group->index_count; i++) {
@@ -83,17 +82,16 @@ static void split_group(splitter *s, const source_group *group, uint32_t group_k
             known_face = i / 3;
             face_normal = scrim_vec3_normalize(face_vector(mesh, mesh->indices + at - i % 3));
         }
-        const vertex corner = {given ? mesh->normals[normal] : face_normal, given ? VERTEX_GIVEN : VERTEX_GENERATED,
-                               group_key};
+        const vertex corner = {given ? mesh->normals[normal] : face_normal, given ? VERTEX_GIVEN : VERTEX_GENERATED};
         s->any_given |= given;
         mesh->indices[at] = find_vertex(s, mesh->indices[at], corner);
     }
 }
 
-static void split(loader *load, source_mesh *mesh, bool part_groups) {
+static void split(loader *load, source_mesh *mesh) {
     splitter s = {.load = load, .mesh = mesh, .originals = ARENA_ARRAY(&load->scratch, vertex, mesh->position_count)};
     for (uint32_t g = 0; g < mesh->groups.count; g++)
-        split_group(&s, &mesh->groups.items[g], part_groups ? g : 0);
+        split_group(&s, &mesh->groups.items[g]);
     mesh->vertex_count += (uint32_t)s.copies.count;
     mesh->normals = s.any_given ? ARENA_ARRAY(load->memory, scrim_vec3, mesh->vertex_count) : NULL;
     for (uint32_t v = 0; mesh->normals && v < mesh->vertex_count; v++)
@@ -133,10 +131,10 @@ static void list_influences(loader *load, source_mesh *mesh) {
     mesh->first_influence = ends;
 }
 
-void model_prepare_mesh(loader *load, source_mesh *mesh, bool part_groups) {
+void model_prepare_mesh(loader *load, source_mesh *mesh) {
     mesh->vertex_count = mesh->position_count;
-    if ((part_groups && mesh->groups.count > 1) || !has_good_vertex_normals(mesh))
-        split(load, mesh, part_groups);
+    if (!has_good_vertex_normals(mesh))
+        split(load, mesh);
     mesh->used = ARENA_ARRAY(load->memory, bool, mesh->vertex_count);
     for (size_t i = 0; i < mesh->index_count; i++)
         mesh->used[mesh->indices[i]] = true;
