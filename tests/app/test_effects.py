@@ -87,7 +87,8 @@ class Effects(CommandTest):
         self.write("blue.png", png([[BLUE]]))
         self.write("red.x", x_file(quad(texture="red.png")))
         named = '<string ResourceName = "BLUE.dds";>'
-        self.assertEqual(self.shade(sampled("g_MeshTexture"), model="red.x")[8, 8], RED)
+        for name in ("g_MeshTexture", "g_txScene"):
+            self.assertEqual(self.shade(sampled(name), model="red.x")[8, 8], RED)
         self.assertEqual(self.shade(sampled(f"Ramp {named}"), model="red.x")[8, 8], BLUE)
         self.assertEqual(self.shade(sampled(f"Skin : DIFFUSE {named}"), model="red.x")[8, 8], RED)
         self.assertEqual(self.shade(sampled(f"Skin : DIFFUSE {named}"))[8, 8], BLUE)

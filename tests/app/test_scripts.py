@@ -3,7 +3,7 @@ from support import BLACK, BLUE, FLAT, RED, WHITE, CommandTest, Picture
 
 PRELUDE = """
     float2 Size : VIEWPORTPIXELSIZE;
-    float4 Blue = {0, 0, 1, 1};
+    float4 Blue : DIFFUSE = {0, 0, 1, 1};
     float Far = 1;
     int Three = 3, Index = 0, Many = 1000000;
     texture Scene : RENDERCOLORTARGET <float2 ViewportRatio = {1, 1};>;

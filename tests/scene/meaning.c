@@ -82,6 +82,7 @@ TEST(numbers) {
         {"float3 iResolution;", "viewport"},
         {"float screenHeight;", "viewportheight"},
         {"bool a : FXCOMPOSER_RESETPULSE;", "resetpulse"},
+        {"float gFar = 10;", ""},
         {"float4 Color;", ""},
         {"float lifetime;", ""},
         {"float3 Position;", ""},

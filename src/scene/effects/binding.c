@@ -113,6 +113,10 @@ bool binding_apply(const binding *link, const moment *now, const subject *drawn,
         return scrim_parameter_set_ints(parameter, link->ints, link->number_count, error);
     if (link->floats)
         return scrim_parameter_set_floats(parameter, link->floats, link->number_count, error);
+    /* FX Composer's files call any colour DIFFUSE, even the one that they clear to. */
+    if (source_is_material(kind) && !source_is_texture(kind) && !drawn->subset &&
+        scrim_parameter_describe(parameter)->has_default)
+        return true;
     if (kind == SOURCE_MATRIX)
         return scrim_parameter_set_matrix(parameter, matrix_value(&link->meaning, now, drawn), error);
     if (kind && !source_is_texture(kind))

@@ -157,9 +157,10 @@ static void separate_light_types(binding_list *bindings) {
             has_directional && link->meaning.light_type && link->meaning.light_type != SCRIM_LIGHT_DIRECTIONAL;
 }
 
-static bool is_read_by_script(const script *code, const scrim_parameter *parameter) {
+/* As a reset pulse does. */
+static bool counts_a_loop(const script *code, const scrim_parameter *parameter) {
     for (size_t i = 0; i < code->steps.count; i++)
-        if (code->steps.items[i].parameter == parameter)
+        if (code->steps.items[i].kind == STEP_LOOP && code->steps.items[i].parameter == parameter)
             return true;
     return false;
 }
@@ -172,7 +173,7 @@ bool shading_choose_bindings(shading *owner, assets *store, scrim_effect *effect
     for (uint32_t i = 0; i < scrim_effect_parameter_count(effect); i++) {
         scrim_parameter *const parameter = scrim_effect_parameter_at(effect, i);
         const scrim_parameter_info *const info = scrim_parameter_describe(parameter);
-        if ((scrim_parameter_is_used(parameter) || (info->semantic && is_read_by_script(&owner->script, parameter))) &&
+        if ((scrim_parameter_is_used(parameter) || counts_a_loop(&owner->script, parameter)) &&
             !bind_automatically(&state, parameter, info))
             return false;
     }

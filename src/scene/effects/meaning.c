@@ -10,13 +10,14 @@
 
 typedef uint64_t word_set;
 
-#define WORDS(X)                                                                                                       \
-    X(WORLD)                                                                                                           \
-    X(OBJECT) X(VIEW) X(PROJECTION) X(INVERSE) X(TRANSPOSE) X(BONES) X(CAMERA) X(POSITION) X(DIR) X(DIRECTION) X(NEAR) \
-        X(FAR) X(SCREEN) X(SIZE) X(WIDTH) X(HEIGHT) X(TEXEL) X(TIME) X(ELAPSED) X(RESET) X(UNUSED) X(LIGHT)            \
-            X(DIRECTIONAL) X(POINT) X(SPOT) X(TOWARDS) X(COUNT) X(RANGE) X(ATTENUATION) X(COLOR) X(DIFFUSE) X(AMBIENT) \
-                X(SPECULAR) X(EMISSIVE) X(POWER) X(OPACITY) X(MATERIAL) X(HAS) X(TEXTURE) X(NORMAL) X(SPHERE)          \
-                    X(ENVIRONMENT) X(SCENE) X(UNKNOWN)
+#define WORDS(X)                                                                                                    \
+    X(WORLD)                                                                                                        \
+    X(OBJECT)                                                                                                       \
+    X(VIEW) X(PROJECTION) X(INVERSE) X(TRANSPOSE) X(BONES) X(CAMERA) X(POSITION) X(DIR) X(DIRECTION) X(NEAR) X(FAR) \
+        X(SCREEN) X(SIZE) X(WIDTH) X(HEIGHT) X(TEXEL) X(TIME) X(ELAPSED) X(RESET) X(UNUSED) X(LIGHT) X(DIRECTIONAL) \
+            X(POINT) X(SPOT) X(TOWARDS) X(COUNT) X(RANGE) X(ATTENUATION) X(COLOR) X(DIFFUSE) X(AMBIENT) X(SPECULAR) \
+                X(EMISSIVE) X(POWER) X(OPACITY) X(MATERIAL) X(HAS) X(TEXTURE) X(NORMAL) X(SPHERE) X(ENVIRONMENT)    \
+                    X(SCENE) X(UNKNOWN)
 #define WORD_ENUMERATOR(id) WORD_##id,
 enum { WORDS(WORD_ENUMERATOR) };
 #define W(id) ((word_set)1 << WORD_##id)
@@ -53,7 +54,7 @@ static const struct {
     {" time timer seconds frametime timex ", W(TIME)},
     {" elapsed delta ", W(ELAPSED)},
     {" resetpulse fxcomposerresetpulse ", W(RESET)},
-    {" pad padding dummy unused zero mouseposition leftmousedown mouse ", W(UNUSED)},
+    {" pad padding dummy unused zero mouseposition leftmousedown mouse controlobject ", W(UNUSED)},
     {" light lights lamp sun ", W(LIGHT)},
     {" dirlight dirlights directionallight directionallights ", W(LIGHT) | W(DIRECTIONAL)},
     {" pointlight pointlights ", W(LIGHT) | W(POINT)},
@@ -159,6 +160,7 @@ static const rule number_rules[] = {
     {SOURCE_EYE, W(CAMERA), W(POSITION) | SPACES},
     {SOURCE_EYE, W(VIEW) | W(POSITION)},
     {SOURCE_VIEW_DIRECTION, W(CAMERA) | W(DIRECTION), W(WORLD) | W(VIEW)},
+    {SOURCE_VIEW_DIRECTION, W(CAMERA) | W(DIR), W(WORLD)},
     {SOURCE_VIEW_DIRECTION, W(VIEW) | W(DIRECTION)},
     {SOURCE_NEAR, W(NEAR), W(CAMERA)},
     {SOURCE_FAR, W(FAR), W(CAMERA)},
@@ -281,7 +283,8 @@ static meaning meaning_of_name(const scrim_parameter_info *info) {
     if (info->rows == 1 && name_contains(info->name, "mat") && words & (W(COLOR) | W(AMBIENT)))
         words |= W(MATERIAL);
     meaning found = meaning_of_words(words, number, info);
-    found.yields_to_default |= found.source >= SOURCE_RESET;
+    found.yields_to_default |=
+        found.source >= SOURCE_RESET || found.source == SOURCE_NEAR || found.source == SOURCE_FAR;
     return found;
 }
 

@@ -110,7 +110,7 @@ bool shading_apply(const shading *effect, binding_scope scope, const moment *now
             return false;
     for (size_t i = 0; i < effect->bindings.count; i++) {
         const binding *const link = &effect->bindings.items[i];
-        const bool is_due = scope == BIND_ALL || effect->defaults.count || source_is_material(link->meaning.source);
+        const bool is_due = scope == BIND_ALL || effect->defaults.count || link->meaning.source >= SOURCE_DIFFUSE;
         if (is_due && !binding_apply(link, now, drawn, error))
             return false;
     }
