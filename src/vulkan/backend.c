@@ -1,3 +1,4 @@
+#include "base/default_floats.h"
 #include "vulkan/device.h"
 
 static void destroy_device(backend_device *device) {
@@ -28,8 +29,12 @@ static backend_device *create_device(const scrim_device_desc *desc, scrim_adapte
         return NULL;
     }
     device->memory_budget = desc->memory_budget;
-    if (vulkan_open_adapter(device, desc->adapter, adapter, error) && vulkan_create_commands(device, error) &&
-        vulkan_create_bindings(device, error) && create_pipeline_cache(device, error))
+    const fenv_t callers = default_floats_enter(); /* a driver's threads inherit the mode */
+    const bool opened = vulkan_open_adapter(device, desc->adapter, adapter, error) &&
+                        vulkan_create_commands(device, error) && vulkan_create_bindings(device, error) &&
+                        create_pipeline_cache(device, error);
+    default_floats_leave(&callers);
+    if (opened)
         return device;
     destroy_device(device);
     return NULL;

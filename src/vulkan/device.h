@@ -109,10 +109,9 @@ typedef struct pipeline_key {
         uint8_t enable, src, dest, op, src_alpha, dest_alpha, op_alpha, write_mask;
     } blend[SCRIM_MAX_TARGETS];
     uint8_t color_formats[SCRIM_MAX_TARGETS], depth_format;
-    uint8_t samples, sample_mask, topology, line_mode;
+    uint8_t sample_mask, topology, line_mode;
     bool rasterizes, wireframe, depth_clip, depth_bias;
     spirv_variant variant;
-    uint8_t padding;
 } pipeline_key;
 
 typedef struct vulkan_batch {

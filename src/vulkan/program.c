@@ -1,4 +1,5 @@
 /* Programs, each with its pipelines, which are made when a draw first needs them. */
+#include "base/default_floats.h"
 #include "vulkan/device.h"
 
 /* ---- Programs ---- */
@@ -229,11 +230,11 @@ static void describe_output(output_merger *output, const linked_program *linked,
                                                           .attachmentCount = count, .pAttachments = output->targets};
     output->multisample = (VkPipelineMultisampleStateCreateInfo){
         VK_STRUCTURE_TYPE_PIPELINE_MULTISAMPLE_STATE_CREATE_INFO,
-        .rasterizationSamples = (VkSampleCountFlagBits)key->samples,
+        .rasterizationSamples = (VkSampleCountFlagBits)key->variant.samples,
         .sampleShadingEnable = linked->per_sample,
         .minSampleShading = 1,
         .pSampleMask = &output->sample_mask,
-        .alphaToCoverageEnable = key->variant.alpha_to_coverage && !key->variant.sorted_samples,
+        .alphaToCoverageEnable = key->variant.alpha_to_coverage && !key->variant.computes_coverage,
     };
 }
 
@@ -313,18 +314,29 @@ static bool link_pipeline(backend_device *device, const backend_program *program
         "create a pipeline", error);
 }
 
+static bool check_blending(const backend_device *device, const pipeline_key *key, scrim_error *error) {
+    for (uint32_t i = 0; i < SCRIM_MAX_TARGETS; i++)
+        if (key->blend[i].enable && !(vulkan_format_properties(device, key->color_formats[i]).optimalTilingFeatures &
+                                      VK_FORMAT_FEATURE_COLOR_ATTACHMENT_BLEND_BIT))
+            return FAIL(error, SCRIM_ERROR_UNSUPPORTED, "this GPU cannot blend in %s",
+                        format_describe(key->color_formats[i])->name);
+    return true;
+}
+
 static const VkPipeline *create_pipeline(backend_device *device, backend_program *program, const pipeline_key *key,
                                          scrim_error *error) {
     void **slot = map_slot(&program->pipelines, &program->memory, key, sizeof *key);
     VkPipeline *pipeline = ARENA_NEW(&program->memory, VkPipeline);
     shader_stages stages = {0};
-    bool made = (slot && pipeline) || FAIL_MEMORY(error);
+    const fenv_t callers = default_floats_enter(); /* drivers fold constants as they compile */
+    bool made = ((slot && pipeline) || FAIL_MEMORY(error)) && check_blending(device, key, error);
     for (scrim_stage stage = 0; made && stage < SCRIM_STAGE_COUNT; stage++)
         made = create_stage(device, program, key, stage, &stages, error);
     made = made && link_pipeline(device, program, key, &stages, pipeline, error);
     for (uint32_t i = 0; i < stages.count; i++)
         device->vk.DestroyShaderModule(device->handle, stages.infos[i].module, NULL);
     arena_free(&stages.memory);
+    default_floats_leave(&callers);
     return made ? *slot = pipeline : NULL;
 }
 
@@ -362,15 +374,18 @@ static void key_rasterizer(pipeline_key *key, const backend_state *state) {
         key->line_mode = VK_LINE_RASTERIZATION_MODE_BRESENHAM_EXT;
 }
 
-static void key_output(pipeline_key *key, const backend_state *state, bool sorted) {
+static void key_output(pipeline_key *key, const backend_device *device, const backend_state *state) {
+    const bool sorted = device->sorting;
     const backend_output *output = &state->output;
     key->depth_format = state->targets.depth.texture ? state->targets.depth.format : 0;
-    key->samples = state->targets.samples;
+    key->variant.samples = state->targets.samples;
     key->sample_mask = sorted ? UINT8_MAX : output->sample_mask;
-    key->variant.sorted_samples = sorted ? key->samples : 0;
+    key->variant.sorted = sorted;
     key->variant.dual_source = output->dual_source;
     key->variant.alpha_to_coverage = output->blend.alpha_to_coverage && state->program->linked->color_mask & 1;
-    key->variant.target_mask = key->variant.alpha_to_coverage | output->dual_source << 1;
+    key->variant.computes_coverage =
+        key->variant.alpha_to_coverage && (device->sorting || device->is_software || !state->targets.color[0].texture);
+    key->variant.target_mask = output->dual_source << 1;
     for (uint32_t i = 0; i < SCRIM_MAX_TARGETS; i++) {
         const scrim_target_blend *blend = &output->blend.targets[i];
         if (!state->targets.color[i].texture)
@@ -397,7 +412,7 @@ bool vulkan_bind_pipeline(backend_device *device, const backend_state *state, sc
     for (uint32_t i = 0; i < program->feed_count; i++)
         key.strides[program->feeds[i].buffer] = state->input.vertex_buffers[program->feeds[i].buffer].stride;
     key_rasterizer(&key, state);
-    key_output(&key, state, device->sorting);
+    key_output(&key, device, state);
     if (program == device->program && !memcmp(&key, &device->pipeline_key, sizeof key))
         return true;
 

@@ -218,6 +218,7 @@ bool vulkan_generate_mips(backend_device *device, backend_texture *texture, scri
     const VkFormatFeatureFlags needed = VK_FORMAT_FEATURE_BLIT_SRC_BIT | VK_FORMAT_FEATURE_BLIT_DST_BIT |
                                         VK_FORMAT_FEATURE_SAMPLED_IMAGE_FILTER_LINEAR_BIT;
     const bool can_blit =
+        !device->is_software &&
         (vulkan_format_properties(device, texture->desc.format).optimalTilingFeatures & needed) == needed;
     for (uint32_t mip = 1; mip < texture->desc.mips; mip++) {
         const VkExtent3D above = whole_mip(texture, mip - 1).extent;

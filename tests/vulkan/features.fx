@@ -80,7 +80,7 @@ float4 ps_control(float4 x : X) : SV_Target {
             switch (j) {
             case 1: seen[i] += WEIGHTS[j + rounds]; break;
             case 2: return seen[j];
-            default: clip(x.y - j); continue;
+            default: clip(x.y - j); break;
             }
             if (x.z < seen[j])
                 break;

@@ -20,7 +20,13 @@ static const spirv_target TARGETS[] = {
 };
 static const spirv_variant VARIANTS[] = {
     {.target_mask = 0xff},
-    {.target_mask = 3, .sorted_samples = 4, .points = true, .dual_source = true, .alpha_to_coverage = true},
+    {.target_mask = 3,
+     .samples = 4,
+     .sorted = true,
+     .computes_coverage = true,
+     .points = true,
+     .dual_source = true,
+     .alpha_to_coverage = true},
 };
 
 typedef struct checker {

@@ -100,7 +100,7 @@ static spirv_id allocate_node(const lists *l, spirv_id wanted, uint32_t size, bo
 void spirv_append_fragment(spirv_stage *stage, const list_fragment *fragment) {
     spirv_module *module = stage->module;
     const lists l = open_lists(module);
-    const uint32_t samples = stage->variant->sorted_samples, second_color = NODE_SAMPLES + 2 * samples;
+    const uint32_t samples = stage->variant->samples, second_color = NODE_SAMPLES + 2 * samples;
     const uint32_t size = second_color + (stage->variant->dual_source ? 4 : 0);
 
     const spirv_id row = multiply_add(module, fragment->layer, control(&l, CONTROL(height)), fragment->y);

@@ -127,6 +127,26 @@ static spirv_value hook(void *user, spirv_function *function, ir_value value) {
 
 /* ---- To the output merger ---- */
 
+static spirv_id alpha_coverage(spirv_stage *stage) {
+    spirv_module *module = stage->module;
+    const spirv_id real = module->float_type, one = spirv_uint(module, 1);
+    const spirv_id alpha = spirv_glsl(
+        module, GLSLstd450NClamp, real,
+        WORDS(spirv_output(&stage->function, PIXEL_COLOR + 3, real), spirv_float(module, 0), spirv_float(module, 1)));
+    const spirv_id samples =
+        spirv_glsl(module, GLSLstd450Fma, real,
+                   WORDS(alpha, spirv_float(module, stage->variant->samples), spirv_float(module, 0.5f)));
+    const spirv_id count = spirv_op(module, SpvOpConvertFToU, module->uint_type, WORDS(samples));
+    return spirv_uint_op(module, SpvOpISub, spirv_uint_op(module, SpvOpShiftLeftLogical, one, count), one);
+}
+
+/* The samples that the shader leaves alive, or 0 if it has no say. */
+static spirv_id shader_coverage(spirv_stage *stage) {
+    if (stage->program->writes_coverage)
+        return spirv_output(&stage->function, PIXEL_COVERAGE, stage->module->uint_type);
+    return stage->variant->computes_coverage ? alpha_coverage(stage) : 0;
+}
+
 static void write_color(spirv_stage *stage, uint32_t target) {
     spirv_module *module = stage->module;
     const scrim_scalar_type scalar = stage->program->color_types[target];
@@ -155,10 +175,9 @@ static void write_outputs(spirv_stage *stage) {
         spirv_store(module, spirv_builtin(module, SpvStorageClassOutput, SpvBuiltInFragDepth, module->float_type),
                     spirv_output(&stage->function, PIXEL_DEPTH, module->float_type));
     }
-    if (program->writes_coverage) {
-        const spirv_id coverage = spirv_output(&stage->function, PIXEL_COVERAGE, module->uint_type);
+    const spirv_id coverage = shader_coverage(stage);
+    if (coverage)
         spirv_store(module, sample_mask(module, SpvStorageClassOutput), coverage);
-    }
     /* The loop guard's store would otherwise cost the shader its early depth test. */
     const bool affects_tests =
         program->writes_depth || program->writes_coverage || program->discards || stage->variant->alpha_to_coverage;
@@ -168,19 +187,6 @@ static void write_outputs(spirv_stage *stage) {
 
 /* ---- To the fragment lists ---- */
 
-static spirv_id alpha_coverage(spirv_stage *stage) {
-    spirv_module *module = stage->module;
-    const spirv_id real = module->float_type, one = spirv_uint(module, 1);
-    const spirv_id alpha = spirv_glsl(
-        module, GLSLstd450NClamp, real,
-        WORDS(spirv_output(&stage->function, PIXEL_COLOR + 3, real), spirv_float(module, 0), spirv_float(module, 1)));
-    const spirv_id samples =
-        spirv_glsl(module, GLSLstd450Fma, real,
-                   WORDS(alpha, spirv_float(module, stage->variant->sorted_samples), spirv_float(module, 0.5f)));
-    const spirv_id count = spirv_op(module, SpvOpConvertFToU, module->uint_type, WORDS(samples));
-    return spirv_uint_op(module, SpvOpISub, spirv_uint_op(module, SpvOpShiftLeftLogical, one, count), one);
-}
-
 static spirv_id final_coverage(spirv_stage *stage) {
     spirv_module *module = stage->module;
     spirv_id coverage = read_system_value(stage, IR_SV_COVERAGE).id;
@@ -189,11 +195,9 @@ static spirv_id final_coverage(spirv_stage *stage) {
                                            read_system_value(stage, IR_SV_SAMPLE_INDEX).id);
         coverage = spirv_uint_op(module, SpvOpBitwiseAnd, coverage, own);
     }
-    if (stage->program->writes_coverage)
-        coverage = spirv_uint_op(module, SpvOpBitwiseAnd, coverage,
-                                 spirv_output(&stage->function, PIXEL_COVERAGE, module->uint_type));
-    if (stage->variant->alpha_to_coverage)
-        coverage = spirv_uint_op(module, SpvOpBitwiseAnd, coverage, alpha_coverage(stage));
+    const spirv_id kept = shader_coverage(stage);
+    if (kept)
+        coverage = spirv_uint_op(module, SpvOpBitwiseAnd, coverage, kept);
     return spirv_choose(module, spirv_load(module, module->bool_type, stage->discarded), spirv_uint(module, 0),
                         coverage);
 }
@@ -201,7 +205,7 @@ static spirv_id final_coverage(spirv_stage *stage) {
 /* Depth is a plane in screen space, so its derivatives carry it from the centre to each sample. */
 static void sample_depths(spirv_stage *stage, spirv_id depths[]) {
     spirv_module *module = stage->module;
-    const uint32_t samples = stage->variant->sorted_samples;
+    const uint32_t samples = stage->variant->samples;
     const spirv_id real = module->float_type;
     const spirv_id z = stage->program->writes_depth ? spirv_output(&stage->function, PIXEL_DEPTH, real)
                                                     : read_system_value(stage, IR_SV_POSITION_Z).id;
@@ -239,7 +243,7 @@ static spirv_id read_layer(spirv_stage *stage) {
 static void write_fragment(spirv_stage *stage) {
     spirv_module *module = stage->module;
     spirv_mode(module, WORDS(SpvExecutionModeEarlyFragmentTests));
-    if (stage->variant->sorted_samples > 1) {
+    if (stage->variant->samples > 1) {
         spirv_extension(module, "SPV_KHR_post_depth_coverage");
         spirv_capability(module, SpvCapabilitySampleMaskPostDepthCoverage);
         spirv_mode(module, WORDS(SpvExecutionModePostDepthCoverage));
@@ -258,14 +262,14 @@ static void write_fragment(spirv_stage *stage) {
 void spirv_write_pixel_stage(spirv_stage *stage) {
     spirv_module *module = stage->module;
     spirv_mode(module, WORDS(SpvExecutionModeOriginUpperLeft));
-    if (stage->variant->sorted_samples)
+    if (stage->variant->sorted)
         stage->discarded = spirv_variable(module, SpvStorageClassPrivate, module->bool_type, 0);
     stage->function.hook = hook;
     const spirv_id shader = spirv_translate(&stage->function);
 
     spirv_begin_function(module, module->entry);
     spirv_op(module, SpvOpFunctionCall, module->void_type, WORDS(shader));
-    if (stage->variant->sorted_samples)
+    if (stage->variant->sorted)
         write_fragment(stage);
     else
         write_outputs(stage);

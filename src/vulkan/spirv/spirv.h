@@ -101,10 +101,12 @@ enum { SORT_GROUP_SIZE = 64, SORT_GROUPS_PER_ROW = 1024 };
 
 /* The part of a draw's state that changes the modules. */
 typedef struct spirv_variant {
-    uint8_t target_mask;    /* the colour outputs that something consumes */
-    uint8_t sorted_samples; /* not 0: fragments go to the lists, for a target of this many samples */
+    uint8_t target_mask; /* the colour outputs that something consumes */
+    uint8_t samples;
+    bool sorted; /* fragments go to the lists */
     bool points, dual_source, alpha_to_coverage;
-    bool trusted; /* the loops are known to end */
+    bool computes_coverage; /* the shader turns alpha into coverage, not the GPU */
+    bool trusted;           /* the loops are known to end */
 } spirv_variant;
 
 typedef struct spirv_binary {

@@ -175,7 +175,7 @@ static void write_outputs(spirv_stage *stage, uint32_t stream) {
         return;
     if (stage->program->rasterizes)
         write_builtins(stage);
-    if (stage->variant->points && (stage->program->rasterizes || !is_geometry(stage)))
+    if (stage->variant->points)
         write_point_size(stage);
 }
 
