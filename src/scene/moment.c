@@ -4,11 +4,11 @@
 
 /* A key light from the upper left, a soft fill from the right, and a rim from behind. No face gets much above 1. */
 static const scrim_scene_light studio_lights[] = {
-    {{.diffuse = {0.72f, 0.72f, 0.72f, 1}, .direction = {0.45f, -0.6f, 0.8f}}, true},
-    {{.diffuse = {0.22f, 0.22f, 0.22f, 1}, .direction = {-0.9f, 0.15f, 0.55f}}, true},
+    {{.diffuse = {0.76f, 0.76f, 0.76f, 1}, .direction = {0.55f, -0.52f, 0.78f}}, true},
+    {{.diffuse = {0.25f, 0.25f, 0.25f, 1}, .direction = {-0.9f, 0.15f, 0.55f}}, true},
     {{.diffuse = {0.3f, 0.3f, 0.3f, 1}, .direction = {-0.5f, -0.5f, -0.8f}}, true},
 };
-static const scrim_color studio_ambient = {0.25f, 0.25f, 0.25f, 1};
+static const scrim_color studio_ambient = {0.27f, 0.27f, 0.27f, 1};
 
 /* Shaders move vertices, so the clip planes leave far more room than the geometry needs. */
 static lens lens_of(const scrim_scene_camera *camera, sphere everything, float aspect) {

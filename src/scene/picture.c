@@ -68,10 +68,10 @@ static void explain(const scrim_renderer *renderer, verdict found) {
             symptom, store->shadings->desc.path,
             found == SHOWS_BLACK ? "" : "; --cull none shows faces that look away");
     else if (found == SHOWS_BLACK)
-        warning_report(
-            store->warnings,
-            "%s: the materials or textures are black, or no light reaches them; see 'scrim info', or try --unlit",
-            symptom);
+        warning_report(store->warnings,
+                       "%s: the materials, vertex colours or textures are black, or no light reaches them; see 'scrim "
+                       "info', or try --unlit",
+                       symptom);
     else if (!renderer->actors.count)
         warning_report(store->warnings, "%s: no particle is in view at this --time", symptom);
     else

@@ -100,6 +100,12 @@ class Phases(CommandTest):
             picture = self.render("leaf.x", *FLAT, "--unlit", *options)
             self.assertEqual((picture[5, 8], picture[10, 8]), (GREEN, BLUE))
 
+    def test_a_textured_model_that_is_black_throughout_shows_its_textures(self):
+        self.write("green.png", png([[GREEN]]))
+        self.write("dark.x", x_file(quad((0, 0, 0, 1), texture="green.png")))
+        self.assertGreater(self.render("dark.x", *FLAT)[8, 8][1], 150)
+        self.assertEqual(self.render("dark.x", *FLAT, "--unlit")[8, 8], BLACK)
+
     def test_a_point_cloud_draws_as_sprites(self):
         header = "ply\nformat ascii 1.0\nelement vertex 2\nproperty float x\nproperty float y\nproperty float z\nend_header\n"
         picture = self.render(self.write("cloud.ply", header + "-1 0 0\n1 0 0\n"), *FLAT, "--size", "200x200")
