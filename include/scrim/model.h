@@ -73,7 +73,7 @@ typedef struct scrim_model {
 
     /* In the current pose. Normals are of unit length, or zero or NULL where the file has none and scrim_mesh will make
      * them. The subsets are in the file's order, none empty, with their phases decided and no device objects. Ambient
-     * is the diffuse colour, and specular is black where the power is 0. */
+     * is the diffuse colour, and specular is black where the power is below 1. */
     scrim_mesh_desc geometry;
     const scrim_model_material *materials;            /* one for each subset */
     uint32_t triangle_count, line_count, point_count; /* a polygon of n corners is n - 2 triangles */

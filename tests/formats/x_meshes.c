@@ -189,7 +189,7 @@ TEST(vertex_colors) {
     assert_int_equal(model->geometry.subsets[0].phase, SCRIM_PHASE_OPAQUE);
     assert_int_equal(model->geometry.subsets[3].phase, SCRIM_PHASE_TRANSLUCENT);
     scrim_model_destroy(model);
-    model = load_x(COLORED("1;1;1;1"), NULL);
+    model = load_x(COLORED("1;1;1;1") COLORED("0;0;0;0"), NULL);
     assert_null(model->geometry.colors);
     scrim_model_destroy(model);
 }
@@ -207,8 +207,9 @@ TEST(alpha_0_throughout_is_unused) {
 
 TEST(specular_needs_a_power) {
 #define SHINY(power) X_MESH("MeshMaterialList {1;1;0;; Material {1;1;1;1;;" power "; .1;.2;.3;; .4;.5;.6;;}}")
-    scrim_model *model = load_x(SHINY("0") SHINY("20"), NULL);
+    scrim_model *model = load_x(SHINY("0") SHINY("20") SHINY("0.1"), NULL);
     assert_floats(model->geometry.subsets[0].material.specular, 0, 0, 0);
+    assert_floats(model->geometry.subsets[2].material.specular, 0, 0, 0);
     assert_floats(model->geometry.subsets[1].material.specular, 0.1f, 0.2f, 0.3f, 1, /* emissive */ 0.4f, 0.5f, 0.6f, 1,
                   20);
     scrim_model_destroy(model);
@@ -233,6 +234,16 @@ TEST(a_texture_is_found_once_and_decides_the_phase) {
     const scrim_phase phases[] = {SCRIM_PHASE_OPAQUE, SCRIM_PHASE_CUTOUT, SCRIM_PHASE_TRANSLUCENT, SCRIM_PHASE_OPAQUE};
     for (size_t i = 0; i < COUNT_OF(phases); i++)
         assert_int_equal(model->geometry.subsets[i].phase, phases[i]);
+    scrim_model_destroy(model);
+}
+
+TEST(black_does_not_hide_an_opaque_texture) {
+#define BLACK_WITH(name) X_PAINTED("0;0;0;1", "TextureFilename {\"" name "\";}")
+    put_white_png("paint.png");
+    put_png("shadow.png", (const uint32_t[]){0x80ffffff}, 1);
+    scrim_model *model = load_x(BLACK_WITH("paint.png") BLACK_WITH("shadow.png"), NULL);
+    assert_floats(model->geometry.subsets[0].material.diffuse, 1, 1, 1, 1);
+    assert_floats(model->geometry.subsets[1].material.diffuse, 0, 0, 0, 1);
     scrim_model_destroy(model);
 }
 
@@ -345,6 +356,7 @@ int main(void) {
         IN_FOLDER(alpha_0_throughout_is_unused),
         IN_FOLDER(specular_needs_a_power),
         IN_FOLDER(a_texture_is_found_once_and_decides_the_phase),
+        IN_FOLDER(black_does_not_hide_an_opaque_texture),
         IN_FOLDER(a_color_key_makes_a_cutout),
         IN_FOLDER(a_missing_or_bad_texture_is_one_warning),
         IN_FOLDER(sphere_maps),

@@ -101,8 +101,8 @@ def brass(u, v):
 def glass(u, v):
     """Reflections to add: a bright rim, and a tall window."""
     rim = step(0.36, 0.5, math.dist((u, v), (0.5, 0.5)))
-    window = step(0.05, 0.025, abs(u - 0.2 - 0.9 * (v - 0.5) ** 2)) * step(0.12, 0.22, v) * step(0.62, 0.55, v)
-    return (0.62 * rim + window, 0.66 * rim + window, 0.66 * rim + window)
+    window = step(0.035, 0.015, abs(u - 0.2 - 0.9 * (v - 0.5) ** 2)) * step(0.12, 0.22, v) * step(0.62, 0.55, v)
+    return (0.8 * rim + window, 0.85 * rim + window, 0.85 * rim + window)
 
 
 # ---- Meshes: lists of vertices (position, normal, texture coordinates), and of quadrilaterals ----
@@ -138,15 +138,19 @@ def arc(radius, y, width, height, start, stop, steps):
     return [(round(radius + width * math.cos(a), 6), y + height * math.sin(a)) for a in angles]
 
 
+def from_top(around, down):
+    return 0.5 + 0.68 * down * math.cos(TAU * around), 0.5 + 0.68 * down * math.sin(TAU * around)
+
+
 def frond_mesh(reach, height, droop):
     def spine(t):
-        return reach * t**1.7, height * (t - droop * t**3.5)
+        return reach * t**1.4, height * (t - droop * t**3.5)
 
     rows = []
     for k in range(11):
         (x, y), (next_x, next_y) = spine(k / 10), spine(k / 10 + 0.01)
         dx, dy = unit((next_x - x, next_y - y))
-        half = 0.085 + 0.075 * height
+        half = 0.1 + 0.08 * height
         rows.append([((x + 0.3 * half * abs(s) * dy, y - 0.3 * half * abs(s) * dx, half * s),
                       unit((-0.6 * dy, 0.9, 0.35 * s)), (0.5 + s / 2, 1 - k / 10)) for s in (1, 0, -1)])
     vertices, faces = grid(rows)
@@ -193,36 +197,37 @@ def model():
     white = (1, 1, 1, 1)
     text = "xof 0303txt 0032\n// Made by tools/demo/make_demo.py.\n"
     text += material("Wood", white, 24, 0.25, texture="wood.png") + material("Moss", white, texture="moss.png")
-    text += material("Leaf", white, emissive=(0.14, 0.16, 0.1), texture="frond.png")
+    for shade, tint in enumerate(((1, 1, 0.7), (0.8, 0.92, 0.9), (0.55, 0.72, 0.8))):
+        text += material(f"Leaf{shade}", (*tint, 1), emissive=[0.2 * c * c for c in tint], texture="frond.png")
     text += material("Cap", white, 30, 0.35, (0.1, 0.1, 0.1), "toadstool.png")
     text += material("Stalk", (0.96, 0.91, 0.78, 1), emissive=(0.12, 0.11, 0.09))
     text += material("Brass", white, emissive=(0.6, 0.6, 0.6), texture="brass.sph")
-    text += material("Glass", (0.3, 0.42, 0.45, 0.2), texture="glass.spa")
+    text += material("Glass", (0.2, 0.3, 0.33, 0.24), texture="glass.spa")
     text += material("Lining", (0.55, 0.75, 0.78, 0.1), emissive=(0.2, 0.25, 0.25))
 
     base = [(0, 0), (1.1, 0)] + arc(1.16, 0.07, 0.07, 0.07, -90, 90, 4) + arc(1.15, 0.21, -0.06, -0.06, 80, 0, 2)
     base += arc(1.07, 0.23, 0.03, 0.03, 0, 90, 2) + [(0.9, 0.26)]
-    dome = [(1, 0.26), (1, 0.8)] + arc(0, 1.35, 1, 0.92, 0, 90, 10)
-    knob = [(0.17, 2.25), (0.13, 2.285), (0.06, 2.31)] + arc(0, 2.45, 0.125, 0.125, -65, 90, 7)
+    dome = [(1, 0.26), (1, 0.8)] + arc(0, 1.35, 1, 0.92, 0, 90, 16)
+    knob = [(0.17, 2.25), (0.13, 2.285), (0.06, 2.31)] + arc(0, 2.45, 0.125, 0.125, -65, 90, 10)
     cap = [(0.05, 0.45), (0.26, 0.41)] + arc(0, 0.43, 0.29, 0.2, 0, 90, 5)
     stalk = [(0.085, -0.1), (0.08, 0.06), (0.052, 0.22), (0.048, 0.46)]
     text += mesh("Base", lathe(base, 48, lambda around, along, x, z: (2 * around, along)), "Wood")
     text += mesh("Ring", lathe(arc(1.01, 0.285, 0.035, 0.04, -60, 180, 4), 48), "Brass")
-    text += mesh("Knob", lathe(knob, 20), "Brass")
+    text += mesh("Knob", lathe(knob, 24), "Brass")
     text += mesh("Mound", lathe(arc(0, 0.25, 0.98, 0.2, 0, 90, 5), 24, lambda around, along, x, z: (x, z)), "Moss")
-    text += mesh("Top", lathe(cap, 20, lambda around, along, x, z: (0.5 + x / 0.6, 0.5 + z / 0.6)), "Cap")
+    text += mesh("Top", lathe(cap, 20, lambda around, along, x, z: from_top(around, 1 - along)), "Cap")
     text += mesh("Stem", lathe(stalk, 10), "Stalk")
-    for x, z, turn, lean, scale in ((0.3, -0.52, 0, 0.12, 0.95), (0.66, -0.3, 0, 0.2, 0.55), (-0.12, -0.72, 4, 0.25, 0.5)):
+    for x, z, turn, lean, scale in ((0.5, -0.3, 0, 0.14, 0.9), (0.42, -0.66, 5, 0.2, 0.52), (-0.36, -0.66, 4, 0.25, 0.45)):
         text += frame(["Top", "Stem"], (x, 0.37, z), turn, lean, scale)
 
     chance = random.Random(4)
-    fronds = (("Tall", 0.5, 1.8, 0.14, 5), ("Arching", 0.8, 1.7, 0.38, 7), ("Low", 0.8, 1.05, 0.62, 5))
+    fronds = (("Tall", 0.56, 1.9, 0.14, 4), ("Arching", 0.85, 1.75, 0.4, 6), ("Low", 0.85, 1.15, 0.62, 5))
     for ring, (name, reach, height, droop, count) in enumerate(fronds):
-        text += mesh(name, frond_mesh(reach, height, droop), "Leaf")
+        text += mesh(name, frond_mesh(reach, height, droop), f"Leaf{ring}")
         for k in range(count):
             # The low fronds leave the front free for the toadstools.
-            turn = 0.2 + 0.95 * k if name == "Low" else TAU * (k + 0.3 * chance.random()) / count + ring
-            text += frame([name], (-0.06, 0.42, 0.06), turn, scale=0.9 + 0.1 * chance.random())
+            turn = 0.6 + 0.85 * k if name == "Low" else TAU * (k + 0.3 * chance.random()) / count + ring
+            text += frame([name], (-0.06, 0.42, 0.06), turn, scale=0.8 + 0.2 * chance.random())
 
     text += mesh("Inside", lathe([(0.985 * r, y - 0.012) for r, y in reversed(dome[:-1])], 48), "Lining")
     return text + mesh("Dome", lathe(dome, 48), "Glass")

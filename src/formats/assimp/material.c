@@ -118,9 +118,14 @@ static texcoord_mapping take_mapping(const material_reader *r, enum aiTextureTyp
 
 static void take_colors(const material_reader *r, source_material *material) {
     scrim_material *colors = &material->colors;
+    if (material->texture.name)
+        colors->diffuse = (scrim_color){1, 1, 1, 1};
     get_floats(r, (key){AI_MATKEY_COLOR_DIFFUSE}, &colors->diffuse, 4);
     get_floats(r, (key){AI_MATKEY_COLOR_SPECULAR}, &colors->specular, 3);
     colors->diffuse.a = get_float(r, (key){AI_MATKEY_OPACITY}, colors->diffuse.a);
+    /* Many Collada exporters have transparency backwards, and write 0 for what is solid. */
+    if (colors->diffuse.a == 0 && importer_reads(r->in, "dae"))
+        colors->diffuse.a = 1;
     colors->power = get_float(r, (key){AI_MATKEY_SHININESS}, 0);
     const float strength = get_float(r, (key){AI_MATKEY_SHININESS_STRENGTH}, 1);
     colors->specular =
@@ -155,6 +160,8 @@ void assimp_take_material(importer *in, const struct aiMaterial *from, imported_
     if (!from)
         return;
     const char *name = get_string(&r, (key){AI_MATKEY_NAME});
+    if (name && !strcmp(name, "%%%DEFAULT")) /* what assimp gives a 3DS file without materials, nearly black */
+        return;
     const enum aiTextureType base =
         get_string(&r, (key){AI_MATKEY_TEXTURE_DIFFUSE(0)}) ? aiTextureType_DIFFUSE : aiTextureType_BASE_COLOR;
     material->name = name ? name : "";

@@ -16,18 +16,19 @@ typedef struct filling {
     uint32_t vertex_count, index_count, subset_count;
 } filling;
 
-/* Exporters write white for "no colours", and alpha 0 for "no alpha". */
+/* Exporters write white or zeros for "no colours", and alpha 0 for "no alpha". */
 static void settle_colors(source_mesh *mesh) {
-    bool all_white = true, all_clear = true, all_solid = true;
+    bool all_white = true, all_black = true, all_clear = true, all_solid = true;
     for (size_t i = 0; i < mesh->position_count; i++) {
         const scrim_color color = mesh->colors[i];
         all_white &= color.r == 1 && color.g == 1 && color.b == 1;
+        all_black &= color.r == 0 && color.g == 0 && color.b == 0;
         all_clear &= color.a == 0;
         all_solid &= color.a == 1;
     }
     for (size_t i = 0; all_clear && i < mesh->position_count; i++)
         mesh->colors[i].a = 1;
-    if (all_white && (all_clear || all_solid))
+    if ((all_white && (all_clear || all_solid)) || (all_black && all_clear))
         mesh->colors = NULL;
 }
 

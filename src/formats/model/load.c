@@ -106,7 +106,7 @@ static void decide_phases(loader *load, model_state *state) {
     scrim_phase *phases = ARENA_ARRAY(&load->scratch, scrim_phase, geometry->subset_count);
     for (size_t i = 0; i < geometry->subset_count; i++)
         if (state->model.materials[i].texture)
-            state->subsets[i].texture_alpha = state->model.materials[i].texture->alpha;
+            model_apply_texture(state->model.materials[i].texture, &state->subsets[i]);
     scrim_error error;
     if (!scrim_mesh_find_phases(geometry, phases, &error))
         loader_fail(load, error.code, "%s", error.message);

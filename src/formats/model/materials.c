@@ -96,6 +96,7 @@ static scrim_color settle_color(scrim_color color, float otherwise, float alpha)
                          alpha};
 }
 
+/* A power below 1, which exporters write for "dull", would flood the face with the specular colour. */
 static scrim_material settle_colors(const source_material *source) {
     const scrim_material *given = &source->colors;
     const float alpha = source->phase == SCRIM_PHASE_OPAQUE ? 1 : CLAMP(finite_or(given->diffuse.a, 1), 0, 1);
@@ -103,8 +104,7 @@ static scrim_material settle_colors(const source_material *source) {
     return (scrim_material){
         .diffuse = settle_color(given->diffuse, 1, alpha),
         .ambient = settle_color(given->diffuse, 1, 1),
-        .specular =
-            settle_color(power > 0 ? given->specular : (scrim_color){0}, 0, 1), /* x to the 0 would flood the face */
+        .specular = settle_color(power >= 1 ? given->specular : (scrim_color){0}, 0, 1),
         .emissive = settle_color(given->emissive, 0, 1),
         .power = power,
     };
@@ -131,4 +131,18 @@ void model_apply_material(loader *load, model_state *state, source_material *sou
     material->address_v = source->address_v ? source->address_v : SCRIM_ADDRESS_WRAP;
     material->effect = use_effect(load, state, &source->effect);
     source->result = material;
+}
+
+static bool is_black(scrim_color color) { return color.r == 0 && color.g == 0 && color.b == 0; }
+
+void model_apply_texture(const scrim_model_texture *texture, scrim_subset *subset) {
+    scrim_material *colors = &subset->material;
+    subset->texture_alpha = texture->alpha;
+    /* Modelling programs show a texture in place of the colour, so nobody saw that it was black. Where the texture has
+     * alpha, as a shadow's does, or the format has a phase of its own, black is meant. */
+    const bool gives_only_color = texture->image && texture->alpha == SCRIM_ALPHA_OPAQUE && !subset->phase;
+    if (gives_only_color && is_black(colors->diffuse) && is_black(colors->emissive)) {
+        colors->ambient = (scrim_color){1, 1, 1, 1};
+        colors->diffuse = (scrim_color){1, 1, 1, colors->diffuse.a};
+    }
 }

@@ -58,6 +58,8 @@ bool model_is_inside_out(const source_mesh *mesh);
 void model_reserve_textures(loader *load, model_state *state, size_t subset_count);
 void model_apply_material(loader *load, model_state *state, source_material *source, scrim_subset *subset,
                           scrim_model_material *material);
+/* Once the texture is decoded. */
+void model_apply_texture(const scrim_model_texture *texture, scrim_subset *subset);
 void model_decode_images(loader *load, model_state *state);
 
 void model_place_frames(model_state *state);

@@ -169,7 +169,7 @@ const char *assimp_format_of(const char *path);
 void assimp_read(loader *load, const char *data, size_t size);
 
 static inline source_material source_default_material(void) {
-    return (source_material){.name = "", .colors.diffuse = {0.5f, 0.5f, 0.5f, 1}, .is_default = true}; /* D3DX's */
+    return (source_material){.name = "", .colors.diffuse = {0.8f, 0.8f, 0.8f, 1}, .is_default = true};
 }
 
 /* The top frame of a right-handed file. As a mirror, it also makes the assembly turn the faces and the tangents. */

@@ -94,9 +94,7 @@ static void finish(const draft *d) {
         return;
     obj_material *m = d->result;
     scrim_material *colors = &m->material.colors;
-    /* A texture multiplies the colour, but exporters that think otherwise leave that out, or black. */
-    const bool is_black = colors->diffuse.r == 0 && colors->diffuse.g == 0 && colors->diffuse.b == 0;
-    if (m->material.texture.name && (!d->has_color || is_black))
+    if (m->material.texture.name && !d->has_color)
         colors->diffuse = (scrim_color){1, 1, 1, colors->diffuse.a};
     if (!d->has_dissolve)
         colors->diffuse.a = 1 - d->transparency;

@@ -102,6 +102,7 @@ source_material *x_default_material(loader *load, const char *name) {
     source_material *material = ARENA_NEW(load->memory, source_material);
     *material = source_default_material();
     material->name = name;
+    material->colors.diffuse = (scrim_color){0.5f, 0.5f, 0.5f, 1}; /* D3DX's */
     return material;
 }
 
