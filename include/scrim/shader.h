@@ -126,7 +126,9 @@ typedef struct scrim_variable {
     bool used;
 } scrim_variable;
 
-/* Loose globals are in "$Globals". Below shader model 4 that buffer holds the c registers, 16 bytes each. */
+/* Only the buffers that the code reads are listed. Loose globals are in "$Globals", and an entry point's uniform
+ * parameters in "$Params". Below shader model 4 there is only "$Globals", which holds the c registers: every number in
+ * it is a float, whatever its type, and it lists a variable only up to the last register that the code reads. */
 typedef struct scrim_constant_buffer_info {
     const char *name;
     uint32_t slot, size;

@@ -65,8 +65,9 @@ typedef ARRAY(ast_state) ast_states;
 struct hlsl_program {
     hlsl_location at;
     hlsl_profile profile;
-    ast_function *function; /* NULL for `asm` */
-    ast_exprs arguments;    /* one for each uniform parameter */
+    ast_function *function;
+    ast_exprs arguments;     /* one for each uniform parameter */
+    const char *unsupported; /* what it has in place of a function */
 };
 
 typedef struct ast_pass {
@@ -119,9 +120,10 @@ struct ast_expr {
     uint32_t depth;
     hlsl_token_kind op; /* TOKEN_END in a plain assignment */
     bool is_constant;   /* built from literals and constants alone, with no call of the user's */
-    bool is_literal;    /* a number without a suffix */
-    bool is_cast;       /* a conversion that the source spells out */
-    bool is_postfix;    /* an assignment that gives the old value */
+    bool reads_locals;
+    bool is_literal; /* a number without a suffix */
+    bool is_cast;    /* a conversion that the source spells out */
+    bool is_postfix; /* an assignment that gives the old value */
     union {
         const uint32_t *words; /* true is all ones */
         ast_variable *variable;
@@ -226,8 +228,9 @@ struct ast_buffer {
     uint32_t index; /* in hlsl_module.buffers */
     ast_variables variables, annotations;
     ast_registers registers;
-    uint32_t size;         /* in words */
-    ast_variable *texture; /* what a tbuffer is read through */
+    uint32_t size;                   /* in words */
+    const ast_variable *overlapping; /* another variable, which is an error only once the buffer is used */
+    ast_variable *texture;           /* what a tbuffer is read through */
 };
 
 /* One object of a uniform. In the IR, an object's value is its index in hlsl_module.objects, plus one. */
@@ -245,11 +248,12 @@ typedef struct hlsl_module {
     hlsl_types types;
     hlsl_profile profile; /* none in an effect, whose shaders each have their own */
     bool optimize;
+    bool is_precise; /* one `precise` anywhere stops the passes from changing how any float rounds */
     ast_variables uniforms;
     ARRAY(ast_buffer *) buffers; /* $Globals, then those declared */
     ARRAY(ast_object) objects;
     ARRAY(ast_technique) techniques;
-    uint32_t variable_count;
+    uint32_t variable_count, uniform_components;
     uint32_t stamp;
     size_t constant_work; /* spent on constant expressions so far */
 } hlsl_module;
@@ -258,8 +262,9 @@ static inline bool hlsl_is_effect(const hlsl_module *module) { return !module->p
 
 /* Says whether the parameter of an entry point comes from the caller and not from the stage before. */
 static inline bool hlsl_is_uniform_parameter(const ast_variable *parameter) {
+    const hlsl_type *inner = hlsl_innermost(parameter->type);
     return (parameter->modifiers & MODIFIER_UNIFORM) ||
-           (hlsl_innermost(parameter->type)->form == FORM_OBJECT && !parameter->type->has_stream);
+           (inner->form == FORM_OBJECT && !hlsl_has_trait(inner, TRAIT_STREAM | TRAIT_INTERFACE));
 }
 
 static inline bool hlsl_is_output(const ast_variable *parameter) {

@@ -149,6 +149,9 @@ static void find_words_used(binder *bind) {
 
 static scrim_constant_buffer_info reflect_buffer(binder *bind, const ast_buffer *buffer, uint32_t slot) {
     arena *memory = &bind->shader->memory;
+    if (buffer->overlapping)
+        hlsl_error(bind->lowering->context, buffer->overlapping->at, "'%s' overlaps another variable",
+                   buffer->overlapping->name->text);
     if (buffer->size > HLSL_MAX_REGISTERS * 4 && !bind->is_effect)
         hlsl_fail(bind->lowering->context, SCRIM_ERROR_LIMIT, buffer->variables.items[0]->at,
                   "%s is larger than %d registers", buffer->name, HLSL_MAX_REGISTERS);

@@ -13,7 +13,10 @@ enum {
     HLSL_MAX_OBJECTS = 65536,
     HLSL_MAX_REGISTERS = 4096, /* of a constant buffer */
     HLSL_MAX_SIGNATURE_ELEMENTS = 128,
-    HLSL_MAX_WORK = 1 << 22, /* statements, and components of expressions, in one shader once calls are inlined */
+    HLSL_MAX_WORK = 1 << 22,      /* statements, and components of expressions, in one shader once calls are inlined */
+    HLSL_MAX_CONVERTED = 1 << 26, /* components that conversions and initializers go through */
+    HLSL_MAX_UNIFORM_COMPONENTS = 1 << 21,
+    HLSL_MAX_NAME_LENGTH = 1024,
     HLSL_MAX_MEMORY = 1 << 29,
 };
 

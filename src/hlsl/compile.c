@@ -28,6 +28,7 @@ static NOT_INLINED bool run_or_catch(hlsl_context *context, void (*work)(void *u
 bool hlsl_attempt(hlsl_module *module, void (*work)(void *user), void *user, scrim_error *error) {
     module->context.error = error;
     module->context.reported = false;
+    module->types.work = 0;
     const fenv_t callers = default_floats_enter();
     const bool succeeded = run_or_catch(&module->context, work, user);
     default_floats_leave(&callers);
@@ -71,9 +72,12 @@ static void survey(const hlsl_lowering *lowering, const hlsl_interface *interfac
             continue;
         scrim_signature_element *input = &interface->inputs.items[instruction->a / 4];
         input->used_mask |= 1U << instruction->a % 4;
-        if (input->system_value == SCRIM_SV_POSITION && hlsl_is_direct3d9(profile))
+        const bool is_absent =
+            input->system_value == SCRIM_SV_POSITION ||
+            (input->system_value == SCRIM_SV_VPOS && input->used_mask > 3 && !hlsl_is_effect(lowering->module));
+        if (is_absent && hlsl_is_direct3d9(profile))
             hlsl_error(lowering->context, interface->input_places[instruction->a / 4],
-                       "below shader model 4, a pixel shader reads its position as VPOS, not %s", input->semantic);
+                       "below shader model 4, a pixel shader can read only the x and y of its position, as VPOS");
     }
 }
 
@@ -96,9 +100,9 @@ static scrim_shader *new_shader(hlsl_module *module) {
 
 hlsl_bindings hlsl_build_shader(hlsl_module *module, const hlsl_program *program, scrim_shader **shader) {
     const hlsl_profile profile = program->profile;
-    if (!program->function)
-        hlsl_fail(&module->context, SCRIM_ERROR_UNSUPPORTED, program->at,
-                  "shaders in assembly language are not supported");
+    if (program->unsupported)
+        hlsl_fail(&module->context, SCRIM_ERROR_UNSUPPORTED, program->at, "shaders %s are not supported",
+                  program->unsupported);
     if (profile.stage == SCRIM_STAGE_COUNT)
         hlsl_fail(&module->context, SCRIM_ERROR_UNSUPPORTED, program->at, "%s shaders are not supported", profile.kind);
     hlsl_lowering *lowering = hlsl_begin_lowering(module, profile);

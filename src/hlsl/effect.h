@@ -136,7 +136,8 @@ typedef struct hlsl_effect {
 hlsl_effect *hlsl_effect_parse(const scrim_source *source, scrim_error *error);
 void hlsl_effect_free(hlsl_effect *effect);
 
-/* Writes the value's `count` numbers, or the one index. `buffers` has the current bytes of each of the effect's. */
+/* Writes the value's `count` numbers, or the one index. `buffers` has the current bytes of each of the effect's.
+ * Calls on one expression must not overlap. */
 void hlsl_expression_evaluate(const hlsl_expression *expression, const void *const *buffers, uint32_t *result);
 
 /* Says whether a parameter can change the result. */

@@ -13,6 +13,12 @@ typedef struct hlsl_profile {
 /* Also takes a stage without a version, as register() does. */
 bool hlsl_find_profile(const char *name, hlsl_profile *profile);
 
+/* Says whether `wide`, which may lack a version or be no profile at all, takes in `narrow`. */
+static inline bool hlsl_profile_covers(hlsl_profile wide, hlsl_profile narrow) {
+    return !wide.kind ||
+           (wide.kind == narrow.kind && (!wide.major || (wide.major == narrow.major && wide.minor == narrow.minor)));
+}
+
 static inline bool hlsl_is_direct3d9(hlsl_profile profile) { return profile.major > 0 && profile.major < 4; }
 
 #endif

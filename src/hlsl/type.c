@@ -86,7 +86,7 @@ const hlsl_type HLSL_VOID = {.form = FORM_VOID, .name = "void"};
 static bool has_registers(hlsl_layout layout) { return layout == LAYOUT_PACKED || layout == LAYOUT_REGISTERS; }
 
 uint32_t hlsl_align(const hlsl_type *type, hlsl_layout layout, uint32_t offset) {
-    if (!has_registers(layout) || !type->size[layout])
+    if (!has_registers(layout) || type->form == FORM_OBJECT)
         return offset;
     if (layout == LAYOUT_PACKED && hlsl_is_numeric(type)) {
         const uint32_t scalar_size = type->size[LAYOUT_STRUCTURED] / hlsl_components(type);
@@ -213,6 +213,10 @@ static void list_leaves(const hlsl_type *type, const hlsl_type **leaves) {
 }
 
 const hlsl_type *const *hlsl_leaves(hlsl_types *types, const hlsl_type *type) {
+    types->work += hlsl_components(type);
+    if (types->work > HLSL_MAX_CONVERTED)
+        hlsl_fail(types->context, SCRIM_ERROR_LIMIT, 0, "the code converts more than %d components",
+                  HLSL_MAX_CONVERTED);
     if (!type->leaves && hlsl_components(type)) {
         const hlsl_type **leaves = ARENA_ARRAY(&types->context->memory, const hlsl_type *, hlsl_components(type));
         list_leaves(type, leaves);
@@ -260,8 +264,8 @@ static bool object_converts(const hlsl_type *from, const hlsl_type *to) {
         return false;
     if (!(a->traits & b->traits & TRAIT_DIMENSION))
         return true;
-    return a == b && from->length == to->length && from->element && hlsl_is_numeric(from->element) &&
-           hlsl_is_numeric(to->element) && from->element->scalar == to->element->scalar &&
+    return a == b && from->element && hlsl_is_numeric(from->element) && hlsl_is_numeric(to->element) &&
+           from->element->scalar == to->element->scalar &&
            hlsl_components(from->element) == hlsl_components(to->element);
 }
 
@@ -296,7 +300,7 @@ static bool leaves_convert(hlsl_types *types, const hlsl_type *from, const hlsl_
     return true;
 }
 
-static bool derives_from(const hlsl_type *type, const hlsl_type *ancestor) {
+bool hlsl_derives_from(const hlsl_type *type, const hlsl_type *ancestor) {
     while (type && type != ancestor)
         type = type->parent;
     return type != NULL;
@@ -305,7 +309,7 @@ static bool derives_from(const hlsl_type *type, const hlsl_type *ancestor) {
 bool hlsl_converts(hlsl_types *types, const hlsl_type *from, const hlsl_type *to, bool by_cast) {
     if (hlsl_is_numeric(from) && hlsl_is_numeric(to))
         return numeric_converts(from, to);
-    if (hlsl_same_type(from, to) || derives_from(from, to))
+    if (hlsl_same_type(from, to) || hlsl_derives_from(from, to))
         return true;
     if (from->form == FORM_VOID || to->form == FORM_VOID)
         return by_cast && to->form == FORM_VOID;

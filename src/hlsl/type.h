@@ -113,6 +113,7 @@ struct hlsl_type {
 typedef struct hlsl_types {
     hlsl_context *context;
     bool wide_doubles; /* a double takes two words, as it does in buffers that the caller fills */
+    size_t work;       /* components that have been listed */
     const hlsl_type *numeric[BASE_COUNT][FORM_MATRIX + MAJORITY_COUNT][4][4];
 } hlsl_types;
 
@@ -166,6 +167,7 @@ uint32_t hlsl_component_offset(const hlsl_type *numeric, hlsl_layout layout, uin
 
 /* Ignores majority. */
 bool hlsl_same_type(const hlsl_type *a, const hlsl_type *b);
+bool hlsl_derives_from(const hlsl_type *type, const hlsl_type *ancestor);
 bool hlsl_leaf_converts(const hlsl_type *from, const hlsl_type *to);
 bool hlsl_converts(hlsl_types *types, const hlsl_type *from, const hlsl_type *to, bool by_cast);
 

@@ -30,6 +30,10 @@ void hlsl_add_uniform(hlsl_module *module, ast_variable *variable, ast_buffer *b
     if (module->objects.count + hlsl_object_count(variable->type) > HLSL_MAX_OBJECTS)
         hlsl_fail(&module->context, SCRIM_ERROR_LIMIT, variable->at,
                   "there are more than %d textures, samplers and other objects", HLSL_MAX_OBJECTS);
+    module->uniform_components += hlsl_components(variable->type);
+    if (module->uniform_components > HLSL_MAX_UNIFORM_COMPONENTS)
+        hlsl_fail(&module->context, SCRIM_ERROR_LIMIT, variable->at, "the uniforms have more than %d components",
+                  HLSL_MAX_UNIFORM_COMPONENTS);
     variable->index = module->uniforms.count;
     variable->first_object = module->objects.count;
     ARENA_PUSH(&module->context.memory, module->uniforms, variable);
@@ -44,14 +48,9 @@ uint32_t hlsl_find_register(const ast_registers *registers, char letter, hlsl_pr
     uint32_t index = HLSL_NONE;
     for (size_t i = 0; i < registers->count; i++) {
         const ast_register *candidate = &registers->items[i];
-        const hlsl_profile *wanted = &candidate->profile;
-        if (candidate->letter != letter)
-            continue;
-        if (!wanted->kind)
+        if (candidate->letter == letter && hlsl_profile_covers(candidate->profile, profile) &&
+            (candidate->profile.kind || index == HLSL_NONE))
             index = candidate->index;
-        else if (wanted->kind == profile.kind &&
-                 (!wanted->major || (wanted->major == profile.major && wanted->minor == profile.minor)))
-            return candidate->index;
     }
     return index;
 }
@@ -84,7 +83,7 @@ static int compare_offsets(const void *a, const void *b) {
 }
 
 /* Returns where the last of them ends. */
-static uint32_t place_stated(hlsl_module *module, const ast_buffer *buffer, ast_variables stated) {
+static uint32_t place_stated(hlsl_module *module, ast_buffer *buffer, ast_variables stated) {
     uint32_t end = 0;
     if (stated.count)
         qsort(stated.items, stated.count, sizeof *stated.items, compare_offsets);
@@ -94,9 +93,8 @@ static uint32_t place_stated(hlsl_module *module, const ast_buffer *buffer, ast_
         if (hlsl_align(variable->type, LAYOUT_PACKED, variable->offset) != variable->offset)
             hlsl_error(&module->context, variable->at, "'%s' cannot start at that component", variable->name->text);
         if (variable->offset < end)
-            hlsl_error(&module->context, variable->at, "'%s' overlaps '%s'", variable->name->text,
-                       stated.items[i - 1]->name->text);
-        end = variable->offset + packed_size(variable);
+            buffer->overlapping = variable;
+        end = MAX(end, variable->offset + packed_size(variable));
     }
     return end;
 }

@@ -30,7 +30,8 @@ typedef enum hlsl_domain {
 
 /* Letters of `parameters`:
  *     x  any shape, which all of x and v are brought to     v  likewise, but not a matrix     m  a matrix or a scalar
- *     s  a scalar     w  a scalar or a vector, as a scalar     3, 4  a vector     i  an int     j  an int2
+ *     w  a scalar or a vector, as a scalar     s  likewise in an effect, and otherwise a scalar
+ *     3, 4  a vector     i  an int     j  an int2
  *     o  an output of the shape of x     y  any shape, left as it is     *  any arguments at all, from here on
  * Letters of `result`:
  *     x  as the arguments     b, i, u, f  their shape, in bool, int, uint or float     s  a scalar     B  a bool
@@ -76,8 +77,8 @@ enum hlsl_receiver {
  *     p  integer coordinates and layer     P  those and a level     n  an integer level or sample     a  an address
  *     L  a float4 with a level or a bias in w     Q  a float4 to divide by w     e  an element     *  outputs
  * Letters of `result`:
- *     e  an element     g  four of an element's first component     f, 2, 4  floats     u  `detail` uints     -  void
- */
+ *     e  an element     g  four of an element's first component     f, 2, 4  floats     u  `detail` uints
+ *     n  a uint for each coordinate     -  void */
 typedef struct hlsl_method {
     const char *name;
     uint32_t receivers;
@@ -92,7 +93,7 @@ typedef struct hlsl_method {
 /* Ends with a NULL name. Rows of one name are tried in order. Indexing is the method "[]". */
 extern const hlsl_method HLSL_METHODS[];
 
-/* Of the texture that a method reads, without the layer. */
+/* Of the texture that a method reads, without the layer. `method` may be NULL. */
 uint32_t hlsl_coordinate_count(const hlsl_method *method, const hlsl_type *receiver);
 
 /* How many outputs GetDimensions() has in its shortest form. */

@@ -26,7 +26,7 @@ typedef struct system_semantic {
 } system_semantic;
 
 static const system_semantic SYSTEM_SEMANTICS[] = {
-    {"SV_POSITION", SCRIM_SV_POSITION, BETWEEN_STAGES, VS_OUT | PS_IN, 4, 1},
+    {"SV_POSITION", SCRIM_SV_POSITION, BETWEEN_STAGES, VS_OUT, 4, 1},
     {"POSITION", SCRIM_SV_POSITION, 0, VS_OUT | PS_IN, 4, 1},
     {"VPOS", SCRIM_SV_VPOS, PS_IN, PS_IN, 4, 1},
     {"PSIZE", SCRIM_SV_POINT_SIZE, 0, VS_OUT, 1, 1},
@@ -89,12 +89,8 @@ static void take_semantic(entry *point, varying *part, const char *written) {
     *part->next_index = MIN(strtoul(name + length, NULL, 10), (unsigned long)INT32_MAX);
     name[length] = '\0';
     part->semantic = name;
-    if (!is_direct3d9(point) || part->is_output || strcmp(name, "SV_POSITION") != 0)
-        return;
-    if (point->lowering->profile.stage == SCRIM_STAGE_VERTEX)
-        part->semantic = "POSITION";
-    else if (hlsl_is_effect(point->lowering->module)) /* D3DX's compiler took this, though later ones do not */
-        part->semantic = "VPOS";
+    if (is_direct3d9(point) && !part->is_output && strcmp(name, "SV_POSITION") == 0)
+        part->semantic = point->lowering->profile.stage == SCRIM_STAGE_VERTEX ? "POSITION" : "VPOS";
 }
 
 static void mark_system_value(entry *point, const varying *part, scrim_signature_element *element) {
@@ -268,19 +264,20 @@ static const hlsl_place *read_primitive(entry *point, const ast_variable *parame
     return read_inputs(point, parameter, parameter->type->element, vertices);
 }
 
+static uint32_t stream_limit(const entry *point) { return point->lowering->profile.major < 5 ? 1 : MOST_STREAMS; }
+
 static const hlsl_place *open_stream(entry *point, const ast_variable *parameter) {
     hlsl_lowering *lowering = point->lowering;
     const uint32_t both = MODIFIER_IN | MODIFIER_OUT;
     if ((parameter->modifiers & both) != both || hlsl_components(parameter->type) != 1)
         hlsl_error(lowering->context, parameter->at, "'%s' must be a single stream, declared inout",
                    parameter->name->text);
-    if (lowering->streams.count && lowering->profile.major < 5)
-        hlsl_error(lowering->context, parameter->at, "a second stream needs shader model 5");
+
     const hlsl_type *type = hlsl_leaves(&lowering->module->types, parameter->type)[0];
     const size_t declared = point->interface.outputs.count;
     point->stream = lowering->streams.count;
     const hlsl_stream stream = {type, declare_variable(point, parameter, type->element, true)};
-    if (point->stream >= MOST_STREAMS) /* which is an error only if it is used */
+    if (point->stream >= stream_limit(point)) /* which is an error only if it is used */
         point->interface.outputs.count = declared;
     ARENA_PUSH(lowering->memory, lowering->streams, stream);
     ir_value *number = hlsl_new_values(lowering, 1);
@@ -318,8 +315,9 @@ static void finish_geometry(entry *point) {
         const scrim_primitive primitive = stream->type->object->primitive;
         if (!stream->used_at)
             continue;
-        if (i >= MOST_STREAMS)
-            hlsl_error(lowering->context, stream->used_at, "there are at most %d streams", MOST_STREAMS);
+        if (i >= stream_limit(point))
+            hlsl_error(lowering->context, stream->used_at, "a geometry shader has one stream, or %d in shader model 5",
+                       MOST_STREAMS);
         if (geometry->output && (geometry->output != SCRIM_PRIMITIVE_POINT || primitive != SCRIM_PRIMITIVE_POINT))
             hlsl_error(lowering->context, stream->used_at, "with several streams, each must be a PointStream");
         if (hlsl_components(stream->type->element) * geometry->max_vertices > MOST_EMITTED_SCALARS)
@@ -336,6 +334,8 @@ static void finish_geometry(entry *point) {
 
 static const hlsl_place *read_parameter(entry *point, const ast_variable *parameter) {
     hlsl_context *context = point->lowering->context;
+    if (hlsl_has_trait(hlsl_innermost(parameter->type), TRAIT_INTERFACE))
+        hlsl_fail(context, SCRIM_ERROR_UNSUPPORTED, parameter->at, "interfaces are not supported");
     if (parameter->type->is_patch)
         hlsl_fail(context, SCRIM_ERROR_UNSUPPORTED, parameter->at, "patches and tessellation are not supported");
     if (point->lowering->profile.stage == SCRIM_STAGE_GEOMETRY)
@@ -384,7 +384,8 @@ static void settle_position(entry *point) {
     if (position ? position->components != 4 : is_direct3d9(point))
         hlsl_error(point->lowering->context, point->function->at, "'%s' must write all four components of the position",
                    point->function->name->text);
-    if (!position && named && named->components == 4 && named->type == SCRIM_SCALAR_FLOAT)
+    if (!position && point->lowering->profile.stage == SCRIM_STAGE_VERTEX && named && named->components == 4 &&
+        named->type == SCRIM_SCALAR_FLOAT)
         named->system_value = SCRIM_SV_POSITION;
 }
 

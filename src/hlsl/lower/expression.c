@@ -135,12 +135,13 @@ static const ir_value *lower_call(hlsl_lowering *lowering, const ast_expr *expr)
     const size_t count = function->parameters.count;
     const hlsl_place **sources = ARENA_ARRAY(lowering->memory, const hlsl_place *, count * 2),
                      **targets = sources + count;
-    const hlsl_place *self = function->self ? hlsl_lower_place(lowering, expr->operands[count], false) : NULL;
+    hlsl_place *self = function->self ? hlsl_lower_place(lowering, expr->operands[count], false) : NULL;
     for (size_t i = 0; i < count; i++)
         sources[i] = lower_argument(lowering, parameters[i], expr->operands[i], &targets[i]);
     for (size_t i = 0; i < count; i++)
         hlsl_bind_variable(lowering, parameters[i], sources[i]);
     if (self) {
+        self->type = function->owner;
         function->self->place = self;
         function->self->bound_stamp = lowering->stamp;
     }

@@ -9,6 +9,7 @@ hlsl_lowering *hlsl_begin_lowering(hlsl_module *module, hlsl_profile profile) {
         .context = &module->context,
         .memory = &module->scratch,
         .profile = profile,
+        .code.precise = module->is_precise,
         .uniform_layout = hlsl_is_direct3d9(module->profile) ? LAYOUT_REGISTERS : LAYOUT_PACKED,
         .stamp = ++module->stamp,
     };
@@ -48,7 +49,7 @@ static void reach_function(reach *found, ast_function *function) {
 static void reach_expr(reach *found, const ast_expr *expr) {
     if (!expr || expr->is_constant)
         return;
-    found->lowering->work++;
+    hlsl_spend(found->lowering, 1, expr->at);
     if (expr->kind == EXPR_CALL)
         reach_function(found, expr->function);
     if (expr->kind == EXPR_VARIABLE && expr->variable->storage != AST_LOCAL &&
@@ -113,7 +114,7 @@ ir_code hlsl_lower_formula(hlsl_module *module, ast_expr *expr, bool reads_defau
     const ir_value *values = hlsl_lower_expr(lowering, expr);
     for (uint32_t i = 0; i < hlsl_components(expr->type); i++)
         ir_emit(lowering->ir, IR_OUTPUT, &values[i], i, 0);
-    module->constant_work = lowering->work;
+
     for (size_t i = 0; i < lowering->code.instructions.count; i++) {
         const ir_op op = lowering->code.instructions.items[i].op;
         if (op != IR_CONSTANT && op != IR_OUTPUT) {
@@ -121,6 +122,9 @@ ir_code hlsl_lower_formula(hlsl_module *module, ast_expr *expr, bool reads_defau
             break;
         }
     }
+    /* The passes' memory stands for their time. */
+    enum { BYTES_PER_OPERATION = 1024 };
+    module->constant_work = lowering->work + lowering->memory->size / BYTES_PER_OPERATION;
     return lowering->code;
 }
 

@@ -2,8 +2,8 @@
 #include "hlsl/lower/builtins.h"
 
 static scrim_resource_kind kind_read(const hlsl_method *method, const hlsl_type *receiver) {
-    return method->receivers & ON_SAMPLER ? (scrim_resource_kind)__builtin_ctz(method->receivers)
-                                          : receiver->object->dimension;
+    return method && (method->receivers & ON_SAMPLER) ? (scrim_resource_kind)__builtin_ctz(method->receivers)
+                                                      : receiver->object->dimension;
 }
 
 static uint32_t coordinates_of(scrim_resource_kind kind) {
@@ -100,7 +100,7 @@ static void read_texel(hlsl_lowering *lowering, const ast_expr *expr, ir_value *
                         : texel[first + i];
 }
 
-/* With four offsets, each result is the top left texel of a gather of its own. */
+/* With four offsets, each result comes from a gather of its own. */
 static void gather_scattered(hlsl_lowering *lowering, const ast_expr *expr, ir_value *result) {
     hlsl_request *request = begin_request(lowering, expr);
     const uint32_t first_offset = expr->operand_count - 4;
@@ -109,7 +109,7 @@ static void gather_scattered(hlsl_lowering *lowering, const ast_expr *expr, ir_v
         if (i >= first_offset) {
             ir_value texels[4];
             hlsl_read_resource(lowering, request, texels);
-            result[i - first_offset] = texels[3];
+            result[i - first_offset] = texels[i - first_offset];
         }
     }
 }
@@ -155,6 +155,12 @@ static void get_dimensions(hlsl_lowering *lowering, const ast_expr *expr, ir_val
     for (uint32_t i = first; i < expr->operand_count; i++)
         hlsl_store_result(lowering, expr->operands[i], hlsl_lower_place(lowering, expr->operands[i], true), uint,
                           &sizes[i - first]);
+}
+
+static void get_length(hlsl_lowering *lowering, const ast_expr *expr, ir_value *result) {
+    ir_value query[4];
+    hlsl_read_resource(lowering, begin_request(lowering, expr), query);
+    list_sizes(lowering, expr->operands[0]->type, query, result);
 }
 
 static void get_sample_position(hlsl_lowering *lowering, const ast_expr *expr, ir_value *result) {
@@ -232,6 +238,7 @@ const hlsl_method HLSL_METHODS[] = {
     {"mips", ON_FLAT, "np", 2, 'e', read_texel, IR_FETCH},
     {"sample", ON_MS, "np", 2, 'e', read_texel, IR_FETCH},
     {"GetDimensions", ON_SAMPLED | ON_MS | ON_BUFFER | ON_BYTES | ON_STRUCTURED, "*", 1, '-', get_dimensions, IR_QUERY_SIZE},
+    {"Length", ON_FLAT | ON_MS | ON_BUFFER | ON_BYTES | ON_STRUCTURED, "", 0, 'n', get_length, IR_QUERY_SIZE},
     {"GetSamplePosition", ON_MS, "n", 1, '2', get_sample_position, IR_QUERY_SIZE},
     {"Append", ON_STREAM, "e", 1, '-', write_stream, IR_EMIT},
     {"RestartStrip", ON_STREAM, "", 0, '-', write_stream, IR_CUT},

@@ -82,7 +82,7 @@ static bool suits_selects(const hlsl_type *type) {
 
 void hlsl_bind_variable(hlsl_lowering *lowering, ast_variable *variable, const hlsl_place *snapshot) {
     const hlsl_type *type = variable->type;
-    lowering->code.precise |= (variable->modifiers & MODIFIER_PRECISE) != 0;
+
     variable->bound_stamp = lowering->stamp;
     if (!snapshot)
         snapshot = place_of_words(lowering, type, NULL);
@@ -209,8 +209,13 @@ static hlsl_place *lower_cast_target(hlsl_lowering *lowering, const ast_expr *ex
 
 static hlsl_place *lower_variable(hlsl_lowering *lowering, const ast_expr *expr) {
     ast_variable *variable = expr->variable;
-    if (variable->bound_stamp != lowering->stamp) /* a constant, or a variable whose declaration a switch skipped */
-        hlsl_bind_variable(lowering, variable, place_of_words(lowering, variable->type, variable->words));
+    /* Constants are bound on first use. So is a variable whose declaration a switch, or an earlier static, passes by.
+     */
+    if (variable->bound_stamp != lowering->stamp)
+        hlsl_bind_variable(lowering, variable,
+                           variable->storage == AST_UNIFORM
+                               ? hlsl_place_of_uniform(lowering, variable)
+                               : place_of_words(lowering, variable->type, variable->words));
     return arena_copy(lowering->memory, variable->place, sizeof(hlsl_place));
 }
 

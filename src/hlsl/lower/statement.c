@@ -127,8 +127,7 @@ static bool lower_return(hlsl_lowering *lowering, const ast_stmt *stmt) {
 
 static void lower_declaration(hlsl_lowering *lowering, ast_variable *variable) {
     const ast_expr *initializer = variable->initializer;
-    /* The initializer can name the variable, and must not find the values of an earlier call there. */
-    variable->bound_stamp = 0;
+
     hlsl_bind_variable(lowering, variable, initializer ? hlsl_lower_snapshot(lowering, initializer) : NULL);
 }
 
@@ -165,7 +164,7 @@ const ir_value *hlsl_lower_body(hlsl_lowering *lowering, ast_function *function,
         hlsl_error(lowering->context, called_at, "'%s' is recursive, which HLSL does not allow", function->name->text);
     hlsl_frame frame = {0}, *caller = lowering->frame;
     lowering->frame = &frame;
-    lowering->code.precise |= (function->modifiers & MODIFIER_PRECISE) != 0;
+
     function->running_stamp = lowering->stamp;
     if (function->returns_early) {
         frame.result_place = hlsl_new_place(lowering, function->result, false);

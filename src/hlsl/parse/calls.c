@@ -64,8 +64,9 @@ static bool takes_argument(const choice *search, const ast_variable *parameter) 
 static bool can_pass(hlsl_parser *parser, const ast_expr *argument, const ast_variable *parameter) {
     if (argument->kind == EXPR_NULL && parameter->type->form == FORM_OBJECT)
         return true;
-    return (!(parameter->modifiers & MODIFIER_IN) ||
-            hlsl_converts(parser->types, argument->type, parameter->type, false)) &&
+    /* D3DX's compiler let an output be cut short. */
+    const bool only_out = !(parameter->modifiers & MODIFIER_IN) && hlsl_is_effect(parser->module);
+    return (only_out || hlsl_converts(parser->types, argument->type, parameter->type, false)) &&
            (!(parameter->modifiers & MODIFIER_OUT) ||
             (hlsl_converts(parser->types, parameter->type, argument->type, false) &&
              hlsl_components(parameter->type) >= hlsl_components(argument->type)));
@@ -129,8 +130,7 @@ static ast_exprs pass_arguments(hlsl_parser *parser, const choice *search, const
 /* The object that a method is called on, which it may change. */
 static ast_expr *pass_object(hlsl_parser *parser, const ast_function *method, ast_expr *object, hlsl_location at) {
     ast_variable *self = parser->function ? parser->function->self : NULL;
-    if (!object && (!self || !hlsl_converts(parser->types, self->type, method->owner, false) ||
-                    self->type->fields.count < method->owner->fields.count))
+    if (!object && (!self || !hlsl_derives_from(self->type, method->owner)))
         hlsl_error(parser->context, at, "'%s' needs an object", method->name->text);
     object = object ? object : hlsl_make_variable(parser, self, at);
     ast_variable *root = hlsl_root_variable(object);
@@ -200,6 +200,15 @@ static hlsl_base domain_base(hlsl_domain domain, hlsl_base base) {
     }
 }
 
+/* Unlike an operator, an intrinsic cuts matrices in both directions, and never mixes one with a vector. */
+static const hlsl_type *shared_shape(hlsl_types *types, const hlsl_type *a, const hlsl_type *b) {
+    if (a->form != b->form && a->form != FORM_SCALAR && b->form != FORM_SCALAR)
+        return NULL;
+    if (hlsl_is_single(a) || hlsl_is_single(b))
+        return hlsl_common_shape(a, b);
+    return hlsl_numeric_type(types, a->base, a->form, MIN(a->rows, b->rows), MIN(a->columns, b->columns));
+}
+
 /* The shape of the arguments that share one, in the base type of them all. NULL when they do not suit. */
 static const hlsl_type *intrinsic_type(hlsl_parser *parser, const hlsl_intrinsic *intrinsic,
                                        const ast_exprs *arguments) {
@@ -210,11 +219,10 @@ static const hlsl_type *intrinsic_type(hlsl_parser *parser, const hlsl_intrinsic
     for (size_t i = 0; i < arguments->count; i++) {
         const hlsl_type *type = arguments->items[i]->type;
         const char role = intrinsic->parameters[i];
-        if (!suits_role(role, type))
+        if (!suits_role(role == 's' && hlsl_is_effect(parser->module) ? 'w' : role, type))
             return NULL;
         if (strchr("xvm", role)) {
-            const bool mixes = shape->form != type->form && shape->form != FORM_SCALAR && type->form != FORM_SCALAR;
-            shape = mixes ? NULL : hlsl_common_shape(shape, type);
+            shape = shared_shape(parser->types, shape, type);
         } else if (role == '3' || role == '4') {
             shape = hlsl_vector_type(parser->types, base, role - '0');
         }
@@ -353,6 +361,7 @@ static const hlsl_type *method_result(hlsl_types *types, const hlsl_method *meth
     case 'g': return hlsl_vector_type(types, receiver->element->base, 4);
     case 'f': return hlsl_vector_type(types, BASE_FLOAT, 1);
     case 'u': return hlsl_vector_type(types, BASE_UINT, method->detail);
+    case 'n': return hlsl_vector_type(types, BASE_UINT, hlsl_coordinate_count(method, receiver));
     case '-': return &HLSL_VOID;
     default: return hlsl_vector_type(types, BASE_FLOAT, method->result - '0');
     }
@@ -362,10 +371,12 @@ static const hlsl_type *method_result(hlsl_types *types, const hlsl_method *meth
 static ast_expr *check_unordered_access(hlsl_parser *parser, const hlsl_type *receiver, const char *name,
                                         hlsl_location at) {
     const char last = name[strlen(name) - 1];
-    const hlsl_type *type =
-        receiver->element && !strstr(name, "Counter")
-            ? receiver->element
-            : hlsl_vector_type(parser->types, BASE_UINT, last >= '2' && last <= '4' ? last - '0' : 1);
+    const bool is_length = strcmp(name, "Length") == 0;
+    const uint32_t count = is_length                    ? hlsl_coordinate_count(NULL, receiver)
+                           : last >= '2' && last <= '4' ? last - '0'
+                                                        : 1;
+    const bool gives_element = receiver->element && !is_length && !strstr(name, "Counter");
+    const hlsl_type *type = gives_element ? receiver->element : hlsl_vector_type(parser->types, BASE_UINT, count);
     return hlsl_make_unsupported(parser, type, "unordered access is", at);
 }
 

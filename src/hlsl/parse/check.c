@@ -18,6 +18,7 @@ ast_expr *hlsl_new_expr(hlsl_parser *parser, ast_expr_kind kind, const hlsl_type
         expr->operands[i] = operands[i];
         expr->depth = MAX(expr->depth, operands[i]->depth + 1);
         expr->is_constant &= operands[i]->is_constant;
+        expr->reads_locals |= operands[i]->reads_locals;
     }
     if (expr->depth > HLSL_MAX_EXPRESSION_DEPTH)
         hlsl_fail(parser->context, SCRIM_ERROR_LIMIT, at, "an expression is more than %d operations deep",
@@ -42,6 +43,7 @@ ast_expr *hlsl_make_variable(hlsl_parser *parser, ast_variable *variable, hlsl_l
     ast_expr *expr = hlsl_new_expr(parser, EXPR_VARIABLE, variable->type, at, NULL, 0);
     expr->variable = variable;
     expr->is_constant = variable->words && variable->storage != AST_UNIFORM;
+    expr->reads_locals = !variable->words && variable->storage == AST_LOCAL;
     return expr;
 }
 
@@ -370,6 +372,8 @@ ast_expr *hlsl_check_member(hlsl_parser *parser, ast_expr *base, const hlsl_toke
             return hlsl_make_field(parser, base, i, name->location);
     if (type->form == FORM_ARRAY && strcmp(text, "Length") == 0)
         return hlsl_make_scalar(parser, BASE_UINT, type->length, name->location);
+    if (hlsl_has_trait(type, TRAIT_DIMENSION) && strcmp(text, "Length") == 0)
+        return hlsl_check_method(parser, base, text, &(ast_exprs){0}, name->location);
     uint8_t picks[4] = {0};
     const uint32_t count = !hlsl_is_numeric(type)      ? 0
                            : type->form == FORM_MATRIX ? read_matrix_swizzle(type, text, picks)
@@ -400,9 +404,8 @@ static const hlsl_type *element_of(hlsl_parser *parser, const ast_expr *base) {
 
 ast_expr *hlsl_check_index(hlsl_parser *parser, ast_expr *base, ast_expr *index, hlsl_location at) {
     if (hlsl_has_trait(base->type, TRAIT_FORMAT | TRAIT_WRITABLE)) {
-        if (hlsl_is_numeric(index->type) &&
-            hlsl_components(index->type) >
-                hlsl_coordinate_count(HLSL_METHODS, base->type) + hlsl_has_trait(base->type, TRAIT_LAYERS))
+        if (hlsl_is_numeric(index->type) && hlsl_components(index->type) > hlsl_coordinate_count(NULL, base->type) +
+                                                                               hlsl_has_trait(base->type, TRAIT_LAYERS))
             hlsl_error(parser->context, index->at, "'%s' has too many components to index '%s'", name_of(parser, index),
                        name_of(parser, base));
         return hlsl_check_method(parser, base, "[]", &(ast_exprs){&index, 1}, at);
@@ -419,19 +422,10 @@ ast_expr *hlsl_check_index(hlsl_parser *parser, ast_expr *base, ast_expr *index,
 
 /* ---- Constants ---- */
 
-bool hlsl_reads_locals(const ast_expr *expr) {
-    if (expr->kind == EXPR_VARIABLE)
-        return !expr->is_constant && expr->variable->storage == AST_LOCAL;
-    for (uint32_t i = 0; i < expr->operand_count; i++)
-        if (hlsl_reads_locals(expr->operands[i]))
-            return true;
-    return false;
-}
-
 /* In an effect a parameter stands for its default here, as it did for Direct3D 9's compiler. */
 const uint32_t *hlsl_constant_words(hlsl_parser *parser, ast_expr *expr, const char *what) {
     const uint32_t *words =
-        hlsl_reads_locals(expr) ? NULL : hlsl_evaluate(parser->module, expr, hlsl_is_effect(parser->module));
+        expr->reads_locals ? NULL : hlsl_evaluate(parser->module, expr, hlsl_is_effect(parser->module));
     if (!words)
         hlsl_error(parser->context, expr->at, "%s must be constant", what);
     return words;

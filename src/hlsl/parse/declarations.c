@@ -18,12 +18,22 @@ static uint32_t parse_subscript(hlsl_parser *parser) {
     return (uint32_t)CLAMP((int32_t)offset, INT16_MIN, INT16_MAX);
 }
 
+/* A register for a stage replaces one for all stages, but one for this very profile can have no rival. */
+static bool compete(const hlsl_parser *parser, hlsl_profile a, hlsl_profile b) {
+    const hlsl_profile target = parser->module->profile;
+    return (hlsl_profile_covers(a, b) && hlsl_profile_covers(b, a)) ||
+           ((a.major || b.major) && hlsl_profile_covers(a, target) && hlsl_profile_covers(b, target));
+}
+
+static bool at_space(const hlsl_parser *parser) {
+    return hlsl_at(parser, TOKEN_COMMA) && strncmp(parser->token[1].symbol->text, "space", strlen("space")) == 0;
+}
+
 static void add_register(hlsl_parser *parser, ast_registers *registers, ast_register new, hlsl_location at) {
     hlsl_check_list_length(parser, registers->count + 1, "registers");
     for (size_t i = 0; i < registers->count; i++) {
         const ast_register *old = &registers->items[i];
-        if (old->letter == new.letter && old->index != new.index && old->profile.kind == new.profile.kind &&
-            old->profile.major == new.profile.major && old->profile.minor == new.profile.minor)
+        if (old->letter == new.letter && old->index != new.index &&compete(parser, old->profile, new.profile))
             hlsl_error(parser->context, at, "this register contradicts an earlier one");
     }
     ARENA_PUSH(parser->memory, *registers, new);
@@ -34,12 +44,14 @@ static void parse_register(hlsl_parser *parser, ast_registers *registers) {
     hlsl_expect(parser, TOKEN_LEFT_PAREN);
     const hlsl_token *name = hlsl_expect_name(parser);
     uint32_t offset = parse_subscript(parser);
-    if (hlsl_accept(parser, TOKEN_COMMA)) {
+    if (!at_space(parser) && hlsl_accept(parser, TOKEN_COMMA)) {
         if (!hlsl_find_profile(name->symbol->text, &result.profile))
             hlsl_error(parser->context, name->location, "'%s' is not a profile", name->symbol->text);
         name = hlsl_expect_name(parser);
         offset = parse_subscript(parser);
     }
+    if (at_space(parser)) /* all spaces are one, so registers that collide are an error */
+        parser->token += 2;
     const char *text = name->symbol->text;
     result.letter = (char)(text[0] | ' ');
     result.index = register_index(name) + offset;
@@ -101,16 +113,15 @@ void hlsl_allow_modifiers(hlsl_parser *parser, const ast_variable *variable, uin
 }
 
 void hlsl_parse_list(hlsl_parser *parser, ast_exprs *list) {
+    if (!hlsl_accept(parser, TOKEN_LEFT_BRACE)) {
+        ast_expr *item = hlsl_parse_assignment(parser);
+        ARENA_PUSH(parser->memory, *list, item);
+        return;
+    }
     hlsl_nest(parser);
-    hlsl_expect(parser, TOKEN_LEFT_BRACE);
-    do {
-        if (hlsl_at(parser, TOKEN_LEFT_BRACE)) {
-            hlsl_parse_list(parser, list);
-        } else {
-            ast_expr *item = hlsl_parse_assignment(parser);
-            ARENA_PUSH(parser->memory, *list, item);
-        }
-    } while (hlsl_accept(parser, TOKEN_COMMA) && !hlsl_at(parser, TOKEN_RIGHT_BRACE));
+    do
+        hlsl_parse_list(parser, list);
+    while (hlsl_accept(parser, TOKEN_COMMA) && !hlsl_at(parser, TOKEN_RIGHT_BRACE));
     hlsl_expect(parser, TOKEN_RIGHT_BRACE);
     hlsl_unnest(parser);
 }
@@ -212,6 +223,8 @@ static void initialize_objects(hlsl_parser *parser, const ast_variable *variable
     const hlsl_type *const *leaves = hlsl_leaves(parser->types, variable->type);
     for (size_t i = 0, component = 0; i < parts.count; component += hlsl_components(parts.items[i++]->type)) {
         const ast_expr *part = parts.items[i];
+        if (part->kind == EXPR_UNSUPPORTED)
+            return;
         const bool can_copy = hlsl_is_effect(parser->module) && part->type->form == FORM_OBJECT;
         if (hlsl_object_count(part->type) && !is_object_literal(part) && !can_copy)
             hlsl_error(parser->context, part->at, "the initializer of '%s' must be constant", variable->name->text);
@@ -268,7 +281,7 @@ static void define_variable(hlsl_parser *parser, ast_variable *variable, ast_exp
         hlsl_error(parser->context, variable->at, "the constant '%s' needs an initializer", variable->name->text);
     else if (is_const && initializer && initializer->is_constant)
         variable->words = hlsl_evaluate(parser->module, initializer, false);
-    else if (parser->function && initializer && hlsl_reads_locals(initializer))
+    else if (parser->function && initializer && initializer->reads_locals)
         variable->storage = AST_LOCAL;
 }
 
@@ -381,14 +394,26 @@ static void parse_buffer(hlsl_parser *parser) {
     parser->buffer = outer;
 }
 
+/* ConstantBuffer<T> name; is a cbuffer that holds one variable. */
+static void parse_typed_buffer(hlsl_parser *parser) {
+    parser->token += 2;
+    const hlsl_specifier specifier = hlsl_parse_specifier(parser, false);
+    hlsl_expect(parser, TOKEN_GREATER);
+    ast_buffer *outer = parser->buffer;
+    parser->buffer = hlsl_add_buffer(parser->module, parser->token->symbol->text, parser->token->location);
+    const ast_variable *variable = parse_variable(parser, &specifier, false);
+    if (variable->type->form == FORM_ARRAY)
+        hlsl_fail(parser->context, SCRIM_ERROR_UNSUPPORTED, variable->at,
+                  "arrays of constant buffers are not supported");
+    parser->buffer->registers = variable->registers;
+    parser->buffer = outer;
+    hlsl_expect(parser, TOKEN_SEMICOLON);
+}
+
 static void parse_namespace(hlsl_parser *parser) {
-    hlsl_namespace *outer = parser->space;
-    const uint32_t outer_depth = parser->space_depth;
-    hlsl_open_namespace(parser, hlsl_expect_name(parser));
+    const hlsl_open_space outer = hlsl_open_namespace(parser, hlsl_expect_name(parser));
     parse_globals_in_braces(parser);
-    hlsl_close_scope(parser);
-    parser->space = outer;
-    parser->space_depth = outer_depth;
+    hlsl_close_namespace(parser, outer);
 }
 
 static void parse_global(hlsl_parser *parser) {
@@ -399,6 +424,8 @@ static void parse_global(hlsl_parser *parser) {
         hlsl_take(parser);
     if (hlsl_at_keyword(parser, KEYWORD_CBUFFER) || hlsl_at_keyword(parser, KEYWORD_TBUFFER))
         parse_buffer(parser);
+    else if (strcmp(parser->token->symbol->text, "ConstantBuffer") == 0 && parser->token[1].kind == TOKEN_LESS)
+        parse_typed_buffer(parser);
     else if (hlsl_accept_keyword(parser, KEYWORD_NAMESPACE))
         parse_namespace(parser);
     else

@@ -114,7 +114,7 @@ static const hlsl_program *share_program(hlsl_parser *parser, hlsl_program *prog
     for (size_t i = 0; i < count; i++)
         key[i] = first[i].symbol;
     key[count] = program->function;
-    key[count + 1] = parser->space;
+    key[count + 1] = parser->inside.space;
     void **slot = map_slot(&parser->programs, parser->memory, key, (count + 2) * sizeof *key);
     if (!*slot)
         *slot = program;
@@ -143,6 +143,10 @@ static bool at_assembly(const hlsl_parser *parser) {
            (hlsl_at_word(parser, "asm") || hlsl_at_word(parser, "decl"));
 }
 
+static const hlsl_program *unsupported_program(hlsl_parser *parser, hlsl_location at, const char *what) {
+    return arena_copy(parser->memory, &(hlsl_program){at, .unsupported = what}, sizeof(hlsl_program));
+}
+
 static ast_expr *parse_shader(hlsl_parser *parser) {
     ast_expr *expr = hlsl_new_expr(parser, EXPR_PROGRAM, parser->shader_type, parser->token->location, NULL, 0);
     if (hlsl_accept_keyword(parser, KEYWORD_COMPILE)) {
@@ -151,8 +155,11 @@ static ast_expr *parse_shader(hlsl_parser *parser) {
         hlsl_expect(parser, TOKEN_LEFT_PAREN);
         expr->program = parse_program(parser, true);
         hlsl_expect(parser, TOKEN_RIGHT_PAREN);
+    } else if (hlsl_accept_keyword(parser, KEYWORD_BIND_INTERFACES)) {
+        expr->program = unsupported_program(parser, expr->at, "with interfaces");
+        hlsl_parse_arguments(parser);
     } else {
-        expr->program = arena_copy(parser->memory, &(hlsl_program){expr->at}, sizeof(hlsl_program));
+        expr->program = unsupported_program(parser, expr->at, "in assembly language");
         while (at_assembly(parser) && hlsl_take(parser))
             hlsl_skip_braces(parser);
     }
@@ -169,7 +176,8 @@ static ast_expr *parse_stream_output(hlsl_parser *parser) {
 
 ast_expr *hlsl_parse_object_literal(hlsl_parser *parser) {
     const bool is_shader = hlsl_at_keyword(parser, KEYWORD_COMPILE) ||
-                           hlsl_at_keyword(parser, KEYWORD_COMPILE_SHADER) || at_assembly(parser);
+                           hlsl_at_keyword(parser, KEYWORD_COMPILE_SHADER) ||
+                           hlsl_at_keyword(parser, KEYWORD_BIND_INTERFACES) || at_assembly(parser);
     if (!is_shader && !hlsl_at_keyword(parser, KEYWORD_CONSTRUCT_GS) && !hlsl_at_keyword(parser, KEYWORD_SAMPLER_STATE))
         return NULL;
     if (parser->function)

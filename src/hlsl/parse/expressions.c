@@ -30,8 +30,10 @@ static ast_expr *parse_number(hlsl_parser *parser) {
 static ast_expr *parse_string(hlsl_parser *parser) {
     ast_expr *expr = hlsl_new_expr(parser, EXPR_STRING, parser->string_type, parser->token->location, NULL, 0);
     size_t length = 0;
-    for (const hlsl_token *token = parser->token; token->kind == TOKEN_STRING; token++)
+    for (const hlsl_token *token = parser->token; token->kind == TOKEN_STRING; token++) {
         length += strlen(token->string);
+        hlsl_check_memory(parser, length);
+    }
     char *end = ARENA_ARRAY(parser->memory, char, length + 1);
     expr->text = end;
     while (hlsl_at(parser, TOKEN_STRING))

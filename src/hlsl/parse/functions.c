@@ -12,8 +12,10 @@ hlsl_attributes hlsl_parse_attributes(hlsl_parser *parser) {
     hlsl_attributes attributes = {0};
     while (hlsl_accept(parser, TOKEN_LEFT_BRACKET)) {
         hlsl_attribute attribute = {hlsl_expect(parser, TOKEN_IDENTIFIER)};
-        if (hlsl_find_attribute(&attributes, attribute.name->symbol->text))
-            hlsl_error(parser->context, attribute.name->location, "[%s] is given twice", attribute.name->symbol->text);
+        for (size_t i = 0; i < attributes.count; i++)
+            if (attributes.items[i].name->symbol == attribute.name->symbol)
+                hlsl_error(parser->context, attribute.name->location, "[%s] is given twice",
+                           attribute.name->symbol->text);
         if (hlsl_at(parser, TOKEN_LEFT_PAREN)) {
             attribute.arguments = hlsl_parse_arguments(parser);
             if (!attribute.arguments.count)
@@ -161,7 +163,7 @@ static void merge(hlsl_parser *parser, ast_function *earlier, const ast_function
 }
 
 static const hlsl_type *parse_owner(hlsl_parser *parser) {
-    if (parser->token[1].kind != TOKEN_SCOPE)
+    if (!hlsl_is_name(parser->token) || parser->token[1].kind != TOKEN_SCOPE)
         return NULL;
     const hlsl_token *token = hlsl_take(parser);
     const hlsl_name *name = hlsl_find_kind(token->symbol, NAME_TYPE);
@@ -173,6 +175,13 @@ static const hlsl_type *parse_owner(hlsl_parser *parser) {
 
 void hlsl_parse_function(hlsl_parser *parser, const hlsl_specifier *specifier, const hlsl_attributes *attributes) {
     enum { MOST_VERTICES = 1024, MOST_INSTANCES = 32 };
+    if (hlsl_find_kind(parser->token->symbol, NAME_NAMESPACE) && parser->token[1].kind == TOKEN_SCOPE) {
+        const hlsl_open_space outer = hlsl_open_namespace(parser, hlsl_take(parser));
+        hlsl_take(parser);
+        hlsl_parse_function(parser, specifier, attributes);
+        hlsl_close_namespace(parser, outer);
+        return;
+    }
     ast_function *function = hlsl_parse_signature(parser, specifier, parse_owner(parser));
     ast_function *earlier = find_earlier(parser, function);
     const bool defines = !hlsl_accept(parser, TOKEN_SEMICOLON);

@@ -93,8 +93,10 @@ static void bind_object_type(hlsl_parser *parser, hlsl_symbol *symbol, const hls
 }
 
 /* The words that can have many spellings are recognised among those that the source has. */
-static void classify(hlsl_parser *parser, hlsl_symbol *symbol) {
+static void classify(hlsl_parser *parser, hlsl_symbol *symbol, hlsl_location at) {
     const char *text = symbol->text;
+    if (symbol->length > HLSL_MAX_NAME_LENGTH)
+        hlsl_fail(parser->context, SCRIM_ERROR_LIMIT, at, "a name is longer than %d characters", HLSL_MAX_NAME_LENGTH);
     symbol->keyword = text_equals_folded(text, "technique") ? KEYWORD_TECHNIQUE : KEYWORD_PLAIN;
     if (symbol->binding)
         return;
@@ -131,7 +133,7 @@ void hlsl_declare_builtins(hlsl_parser *parser) {
             bind(parser, (hlsl_name){NAME_SAMPLING, intern(parser, method->name)});
     for (const hlsl_token *token = parser->token; token->kind != TOKEN_END; token++)
         if (token->kind == TOKEN_IDENTIFIER && token->symbol->keyword == KEYWORD_UNSEEN)
-            classify(parser, token->symbol);
+            classify(parser, token->symbol, token->location);
     parser->string_type = hlsl_new_object_type(parser->types, &HLSL_OBJECT_TYPES[OBJECT_STRING], NULL);
     parser->sampler_type = hlsl_new_object_type(parser->types, &HLSL_OBJECT_TYPES[OBJECT_SAMPLER], NULL);
     parser->shader_type = hlsl_new_object_type(parser->types, &HLSL_OBJECT_TYPES[OBJECT_ANY_SHADER], NULL);
@@ -183,27 +185,35 @@ hlsl_name *hlsl_declare(hlsl_parser *parser, hlsl_name name, hlsl_location at) {
         return old;
     }
     hlsl_name *bound = bind_in_scope(parser, name);
-    if (parser->space && parser->depth == parser->space_depth) {
-        ARENA_PUSH(parser->memory, parser->space->members, bound);
-        name.symbol = qualify(parser, parser->space, name.symbol);
+    if (parser->inside.space && parser->depth == parser->inside.depth) {
+        ARENA_PUSH(parser->memory, parser->inside.space->members, bound);
+        name.symbol = qualify(parser, parser->inside.space, name.symbol);
         bind(parser, name);
     }
     return bound;
 }
 
-void hlsl_open_namespace(hlsl_parser *parser, const hlsl_token *name) {
+hlsl_open_space hlsl_open_namespace(hlsl_parser *parser, const hlsl_token *name) {
+    const hlsl_open_space outer = parser->inside;
     const hlsl_name *known = hlsl_find_kind(name->symbol, NAME_NAMESPACE);
     hlsl_namespace *space = known && known->depth == parser->depth ? known->space : NULL;
     if (!space) {
         space = ARENA_NEW(parser->memory, hlsl_namespace);
-        space->path = (parser->space ? qualify(parser, parser->space, name->symbol) : name->symbol)->text;
+        space->path = (parser->inside.space ? qualify(parser, parser->inside.space, name->symbol) : name->symbol)->text;
         hlsl_declare(parser, (hlsl_name){NAME_NAMESPACE, name->symbol, .space = space}, name->location);
     }
+    hlsl_nest(parser);
     hlsl_open_scope(parser);
-    parser->space = space;
-    parser->space_depth = parser->depth;
+    parser->inside = (hlsl_open_space){space, parser->depth};
     for (size_t i = 0; i < space->members.count; i++)
         bind_in_scope(parser, *space->members.items[i]);
+    return outer;
+}
+
+void hlsl_close_namespace(hlsl_parser *parser, hlsl_open_space outer) {
+    hlsl_close_scope(parser);
+    hlsl_unnest(parser);
+    parser->inside = outer;
 }
 
 /* ---- Looking up ---- */

@@ -11,7 +11,7 @@
 
 /* clang-format off */
 #define HLSL_KEYWORDS(X) \
-    X(BREAK, "break") X(CASE, "case") X(CBUFFER, "cbuffer") X(CLASS, "class") X(COMPILE, "compile") \
+    X(BIND_INTERFACES, "BindInterfaces") X(BREAK, "break") X(CASE, "case") X(CBUFFER, "cbuffer") X(CLASS, "class") X(COMPILE, "compile") \
     X(COMPILE_SHADER, "CompileShader") X(CONSTRUCT_GS, "ConstructGSWithSO") X(CONTINUE, "continue") \
     X(DEFAULT, "default") X(DISCARD, "discard") X(DO, "do") X(ELSE, "else") X(FALSE, "false") X(FOR, "for") \
     X(FXGROUP, "fxgroup") X(IF, "if") X(INTERFACE, "interface") X(NAMESPACE, "namespace") \
@@ -65,6 +65,11 @@ typedef struct hlsl_name {
     };
 } hlsl_name;
 
+typedef struct hlsl_open_space {
+    hlsl_namespace *space; /* NULL outside any */
+    uint32_t depth;
+} hlsl_open_space;
+
 enum { DEPTH_BUILT_IN, DEPTH_GLOBAL };
 
 typedef struct hlsl_parser {
@@ -76,9 +81,8 @@ typedef struct hlsl_parser {
     uint32_t nesting;
     ARRAY(hlsl_name *) names; /* of the open scopes, outermost first */
     uint32_t depth;
-    hlsl_namespace *space; /* the innermost that is open */
-    uint32_t space_depth;
-    ast_buffer *buffer; /* that globals go to */
+    hlsl_open_space inside; /* the innermost namespace */
+    ast_buffer *buffer;     /* that globals go to */
     ast_function *function;
     uint32_t return_count;
     ast_stmt *breakable; /* the innermost loop or switch */
@@ -119,6 +123,7 @@ void hlsl_skip_braces(hlsl_parser *parser);
 void hlsl_nest(hlsl_parser *parser);
 static inline void hlsl_unnest(hlsl_parser *parser) { parser->nesting--; }
 
+void hlsl_check_memory(hlsl_parser *parser, size_t more);
 void hlsl_check_list_length(hlsl_parser *parser, size_t length, const char *what);
 
 /* ---- Names (names.c) ---- */
@@ -131,7 +136,9 @@ uint32_t hlsl_modifier_of(const hlsl_token *token, bool *is_soft);
 
 void hlsl_open_scope(hlsl_parser *parser);
 void hlsl_close_scope(hlsl_parser *parser);
-void hlsl_open_namespace(hlsl_parser *parser, const hlsl_token *name);
+/* What the first returns is for the second. */
+hlsl_open_space hlsl_open_namespace(hlsl_parser *parser, const hlsl_token *name);
+void hlsl_close_namespace(hlsl_parser *parser, hlsl_open_space outer);
 hlsl_name *hlsl_declare(hlsl_parser *parser, hlsl_name name, hlsl_location at);
 
 /* The innermost meaning of that kind, or NULL. */
@@ -176,7 +183,7 @@ void hlsl_allow_modifiers(hlsl_parser *parser, const ast_variable *variable, uin
 /* Reads what follows '=', and completes the type of an array whose length was left out. */
 void hlsl_parse_initializer(hlsl_parser *parser, ast_variable *variable, bool is_open);
 
-/* Adds the expressions in braces, however they nest. */
+/* Adds one expression, or those in braces, however they nest. */
 void hlsl_parse_list(hlsl_parser *parser, ast_exprs *list);
 
 /* Returns true when the closing '>' ran into an '=', which has then been read too. */
@@ -265,7 +272,6 @@ void hlsl_check_target(hlsl_parser *parser, const ast_expr *target);
 
 /* The variable that the expression is a part of, or NULL. */
 ast_variable *hlsl_root_variable(const ast_expr *expr);
-bool hlsl_reads_locals(const ast_expr *expr);
 
 /* Fails, naming `what`, when the expression is not constant. */
 const uint32_t *hlsl_constant_words(hlsl_parser *parser, ast_expr *expr, const char *what);

@@ -38,7 +38,11 @@ void hlsl_nest(hlsl_parser *parser) {
     if (++parser->nesting > HLSL_MAX_NESTING)
         hlsl_fail(parser->context, SCRIM_ERROR_LIMIT, parser->token->location, "the code nests more than %d deep",
                   HLSL_MAX_NESTING);
-    if (parser->memory->size > HLSL_MAX_MEMORY)
+    hlsl_check_memory(parser, 0);
+}
+
+void hlsl_check_memory(hlsl_parser *parser, size_t more) {
+    if (parser->memory->size + more > HLSL_MAX_MEMORY)
         hlsl_fail(parser->context, SCRIM_ERROR_LIMIT, parser->token->location,
                   "the source needs more than %d MiB to compile", HLSL_MAX_MEMORY >> 20);
 }

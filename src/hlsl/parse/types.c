@@ -234,6 +234,7 @@ static uint32_t parse_modifiers(hlsl_parser *parser, uint32_t modifiers, bool fo
         if (modifiers & (bits & MODIFIER_PRIMITIVES ? MODIFIER_PRIMITIVES : bits & ~MODIFIER_HINT))
             hlsl_error(parser->context, token->location, "'%s' repeats an earlier modifier", token->symbol->text);
         modifiers |= bits;
+        parser->module->is_precise |= bits == MODIFIER_PRECISE;
     }
 }
 
