@@ -12,6 +12,7 @@ ir_copier ir_copier_create(ir_builder *builder, const ir_code *from, ir_visitor 
                               .user = user};
     code->precise |= from->precise;
     code->settled |= from->settled;
+    code->opportune = from->opportune;
     ir_builder_reserve(builder, from);
     for (uint32_t i = 0; i < from->variable_count; i++)
         ir_add_variable(builder);

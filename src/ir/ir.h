@@ -101,6 +101,8 @@ typedef struct ir_code {
     /* Set by ir_optimize, and inherited by copies: how floats round is decided. Later passes change no finite result,
      * so a position is the same whichever other outputs linking removes. */
     bool settled;
+    /* Lets rounding depend on how often a value is used. For pixel shaders, which need not agree with each other. */
+    bool opportune;
 } ir_code;
 
 static inline const ir_value *ir_operands(const ir_code *code, ir_value value) {
@@ -117,6 +119,7 @@ static inline bool ir_is_constant(const ir_code *code, ir_value value, uint32_t 
 static inline bool ir_is_arithmetic(ir_op op) { return op <= IR_SELECT; }
 static inline bool ir_is_derivative(ir_op op) { return op >= IR_DDX_COARSE && op <= IR_DDY_FINE; }
 static inline bool ir_is_resource_op(ir_op op) { return op >= IR_SAMPLE && op <= IR_QUERY_SIZE; }
+static inline bool ir_is_control(ir_op op) { return op >= IR_IF; }
 static inline bool ir_opens_construct(ir_op op) { return op == IR_IF || op == IR_BLOCK || op == IR_LOOP; }
 
 /* The result of one of IR_ARITHMETIC_OPS, whatever the caller's floating-point mode. */

@@ -34,8 +34,10 @@ static void run_passes(optimizer *o) {
         changed |= run(o, ir_unroll_loops);
     }
     run(o, ir_contract_floats);
+    run(o, ir_factor_sums);
     o->code.settled = true;
     run(o, ir_hoist_invariants);
+    run(o, ir_remove_repeated_outputs);
 }
 
 /* A failed allocation comes back here first, so that the optimizer's own arenas are freed. */

@@ -169,7 +169,7 @@ static void statements(generator *g, int depth) {
 }
 
 static ir_code generate(test_random *random, arena *memory) {
-    ir_code code = {0};
+    ir_code code = {.opportune = test_random_below(random, 2)};
     generator g = {random, ir_builder_create(&code, memory, false)};
     for (uint32_t i = 0; i < VARIABLES; i++)
         ir_add_variable(g.builder);

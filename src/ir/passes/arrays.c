@@ -17,7 +17,7 @@ static array_use *find_uses(const ir_code *code, arena *memory) {
     array_use *uses = ARENA_ARRAY(memory, array_use, code->arrays.count);
     for (uint32_t i = 0, run = 0, bits; i < code->instructions.count; i++) {
         const ir_instruction *instruction = &code->instructions.items[i];
-        run += instruction->op >= IR_IF;
+        run += ir_is_control(instruction->op);
         if (!is_access(instruction->op) || code->arrays.items[instruction->a].table)
             continue;
         array_use *use = &uses[instruction->a];

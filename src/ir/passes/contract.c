@@ -1,6 +1,7 @@
 /* The rewrites that change how floats round, within what Direct3D allows: fused multiply-adds, reciprocals, gathered
  * uniform factors and small powers. They run once in a shader's life, and look at the shape of an expression rather
- * than at how often its parts are used, so that two shaders that compute a position alike still agree. */
+ * than at how often its parts are used (unless the code is opportune), so that two shaders that compute a position
+ * alike still agree. */
 #include "ir/passes/passes.h"
 
 enum { LARGEST_POWER = 256, MOST_MULTIPLIES = 8 };
@@ -9,6 +10,7 @@ typedef struct contractor {
     ir_builder *builder;
     ir_uniformity uniformity; /* of the new code */
     const bool *on_edge;      /* by old instruction */
+    const uint32_t *uses;     /* likewise, in opportune code */
 } contractor;
 
 /* The values that are rounded or compared, for which 41 * (1 / 41.0) falling short of 1 would show. */
@@ -38,11 +40,24 @@ static bool match_product(contractor *c, ir_value value, ir_term *product) {
     return true;
 }
 
+/* Then (x + a) * b is x * b + a * b with one rounding less, and still 0 where x is -a. */
+static bool is_exact_product(const ir_code *code, ir_value a, ir_value b) {
+    uint32_t bits[3];
+    if (!ir_is_constant(code, a, &bits[0]) || !ir_is_constant(code, b, &bits[1]))
+        return false;
+    const uint32_t product = ir_evaluate(IR_FMUL, bits);
+    bits[2] = product ^ IR_SIGN_BIT;
+    return product & ~IR_SIGN_BIT && ir_evaluate(IR_FMAD, bits) == 0;
+}
+
 static ir_value multiply(contractor *c, ir_value x, ir_value y) {
     const ir_value varying = is_uniform(c, x) ? y : x, factor = varying == x ? y : x;
     ir_term inner;
     if (is_uniform(c, factor) && match_product(c, varying, &inner) && is_uniform(c, inner.y))
         return ir_op2(c->builder, IR_FMUL, inner.x, ir_op2(c->builder, IR_FMUL, inner.y, factor));
+    const ir_term sum = ir_term_of(c->builder->code, varying);
+    if (sum.op == IR_FADD && is_exact_product(c->builder->code, sum.y, factor))
+        return ir_op3(c->builder, IR_FMAD, sum.x, factor, ir_op2(c->builder, IR_FMUL, sum.y, factor));
     return ir_op2(c->builder, IR_FMUL, x, y);
 }
 
@@ -104,7 +119,12 @@ static uint32_t visit(ir_copier *copier, uint32_t index) {
     const ir_term term = ir_term_of(copier->from, index);
     ir_value *values = copier->values;
     switch (term.op) {
-    case IR_FADD:
+    case IR_FADD: {
+        /* Of two products the second is fused, so put there the one more likely to be left unused. */
+        const bool swap = c->uses && c->uses[term.x] < c->uses[term.y];
+        values[index] = add(c, term.op, values[swap ? term.y : term.x], values[swap ? term.x : term.y]);
+        break;
+    }
     case IR_FSUB: values[index] = add(c, term.op, values[term.x], values[term.y]); break;
     case IR_FMUL: values[index] = multiply(c, values[term.x], values[term.y]); break;
     case IR_FDIV: values[index] = divide(copier, index, values[term.x], values[term.y]); break;
@@ -118,6 +138,8 @@ bool ir_contract_floats(ir_code *code, arena *memory) {
     if (code->precise || code->settled)
         return false;
     contractor c = {.uniformity.memory = memory, .on_edge = find_values_on_edge(code, memory)};
+    if (code->opportune)
+        c.uses = ir_count_uses(code, memory);
     *code = ir_rebuild(code, memory, visit, &c);
     return true;
 }

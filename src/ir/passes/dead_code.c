@@ -82,7 +82,7 @@ static void mark_dependencies(marker *m, uint32_t index) {
 }
 
 static ir_code compact(const ir_code *code, const bool *live, size_t live_count, arena *memory) {
-    ir_code kept = {.precise = code->precise, .settled = code->settled};
+    ir_code kept = {.precise = code->precise, .settled = code->settled, .opportune = code->opportune};
     (void)ARENA_RESERVE(memory, kept.instructions, live_count);
     (void)ARENA_RESERVE(memory, kept.operands, code->operands.count + 1);
     ir_value *values = ARENA_ARRAY(memory, ir_value, code->instructions.count);

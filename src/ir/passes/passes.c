@@ -19,6 +19,15 @@ bool ir_contains(const ir_code *code, uint32_t begin, uint32_t end, ir_op op) {
     return false;
 }
 
+const uint32_t *ir_count_uses(const ir_code *code, arena *memory) {
+    uint32_t *uses = ARENA_ARRAY(memory, uint32_t, code->instructions.count);
+    for (uint32_t i = 0; i < code->instructions.count; i++)
+        for (uint32_t k = 0; k < IR_OP_INFO[code->instructions.items[i].op].operand_count; k++)
+            if (ir_operands(code, i)[k] != IR_NONE)
+                uses[ir_operands(code, i)[k]]++;
+    return uses;
+}
+
 bool ir_is_uniform(ir_uniformity *uniformity, ir_value value) {
     const ir_code *code = uniformity->code;
     for (ir_value next = (ir_value)uniformity->known.count; next <= value; next++) {

@@ -18,6 +18,8 @@ ir_pass ir_unroll_loops;
 ir_pass ir_split_arrays;
 ir_pass ir_hoist_invariants;
 ir_pass ir_contract_floats;
+ir_pass ir_factor_sums;
+ir_pass ir_remove_repeated_outputs;
 
 /* ---- What the passes share ---- */
 
@@ -25,6 +27,8 @@ ir_pass ir_contract_floats;
 ir_code ir_rebuild(const ir_code *code, arena *memory, ir_visitor *visit, void *user);
 
 bool ir_contains(const ir_code *code, uint32_t begin, uint32_t end, ir_op op);
+
+const uint32_t *ir_count_uses(const ir_code *code, arena *memory);
 
 /* Which values are the same for a whole draw, and so cost a back end next to nothing. Follows code that grows. */
 typedef struct ir_uniformity {
