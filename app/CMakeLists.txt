@@ -7,8 +7,9 @@ add_library(scrim_app STATIC common/job.c common/json.c common/start.c common/tr
 target_link_libraries(scrim_app PUBLIC scrim_app_options scrim_io PkgConfig::JANSSON)
 
 add_executable(scrim-command
-    command/batch.c command/check.c command/compare.c command/devices.c command/info.c command/info_effect.c
-    command/main.c command/pattern.c command/progress.c command/render.c command/video.c command/writer.c)
+    command/batch.c command/check.c command/compare.c command/devices.c command/folders.c command/info.c
+    command/info_effect.c command/main.c command/pattern.c command/progress.c command/render.c command/video.c
+    command/writer.c)
 target_link_libraries(scrim-command PRIVATE scrim_app)
 set_target_properties(scrim-command PROPERTIES OUTPUT_NAME scrim RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 

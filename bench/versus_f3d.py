@@ -15,7 +15,7 @@ import time
 from pathlib import Path
 
 SAMPLES = Path("/usr/share/assimp/models")
-DEFAULT_MODELS = ["OBJ/spider.obj", "OBJ/WusonOBJ.obj", "glTF2/BoxTextured-glTF/BoxTextured.gltf",
+DEFAULT_MODELS = ["OBJ/regr01.obj", "OBJ/WusonOBJ.obj", "glTF2/BoxTextured-glTF/BoxTextured.gltf",
                   "glTF2/2CylinderEngine-glTF-Binary/2CylinderEngine.glb"]
 
 
@@ -25,10 +25,10 @@ def run_once(command, output, environment):
     report = output.with_suffix(".peak")
     # GNU time is small. A child forked from Python would start out as large as Python.
     start = time.perf_counter()
-    subprocess.run(["time", "-f", "%M", "-o", report, *command], env=environment, check=True, capture_output=True)
+    done = subprocess.run(["time", "-f", "%M", "-o", report, *command], env=environment, capture_output=True)
     seconds = time.perf_counter() - start
-    if not output.exists():
-        raise SystemExit(f"{command[0]} wrote no picture")
+    if done.returncode or not output.exists():
+        raise SystemExit(f"{command[0]} did not draw {output.stem}: exit status {done.returncode}")
     return seconds, int(report.read_text()) / 1024
 
 

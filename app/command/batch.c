@@ -15,6 +15,8 @@
 
 #define NO_INPUT SIZE_MAX
 
+enum { TICK_NANOSECONDS = 200000000, TICKS_TO_TIDY_UP = 10 };
+
 struct batch_worker {
     pid_t process; /* 0 once it has ended */
     atomic_size_t input;
@@ -129,7 +131,7 @@ static void collect_worker(supervisor *parent, batch_worker *worker) {
         start_worker(parent, worker);
 }
 
-/* The first interrupt lets the workers tidy up; a second does not wait. */
+/* The first interrupt lets the workers tidy up; a second, or a long wait, ends them. */
 static void pass_interrupt_on(supervisor *parent, int number) {
     for (uint32_t i = 0; i < parent->work->worker_count; i++)
         if (parent->shared->workers[i].process)
@@ -146,10 +148,12 @@ static double fraction_done(const supervisor *parent) {
 
 static void supervise(supervisor *parent, const sigset_t *awaited) {
     progress bar = progress_start(parent->work->show_progress);
-    while (parent->running) {
-        const int number = sigtimedwait(awaited, NULL, &(struct timespec){.tv_nsec = 200000000});
+    for (int ticks_since_interrupt = 0; parent->running; ticks_since_interrupt += parent->interrupt != 0) {
+        const int number = sigtimedwait(awaited, NULL, &(struct timespec){.tv_nsec = TICK_NANOSECONDS});
         if (number > 0 && number != SIGCHLD)
             pass_interrupt_on(parent, number);
+        else if (ticks_since_interrupt >= TICKS_TO_TIDY_UP)
+            pass_interrupt_on(parent, parent->interrupt);
         for (uint32_t i = 0; i < parent->work->worker_count; i++)
             collect_worker(parent, &parent->shared->workers[i]);
         progress_update(&bar, fraction_done(parent));

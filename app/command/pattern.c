@@ -8,6 +8,7 @@
 #include "base/map.h"
 #include "base/suggest.h"
 #include "command/video.h"
+#include "common/job.h"
 
 enum { FRAME, NAME, EXTENSION, FOLDER, PLACEHOLDER_COUNT };
 static const char *const placeholders[] = {"{frame}", "{name}", "{ext}", "{dir}"};
@@ -82,6 +83,9 @@ static exit_status check_distinct(const options *given) {
                                 : NULL;
         if (!slot)
             status = report_error(input, &error);
+        else if (*slot && (input_kind_of(input) == INPUT_EFFECT) != (input_kind_of(*slot) == INPUT_EFFECT))
+            status = report_usage("to draw a model with an effect, write --effect %s",
+                                  input_kind_of(input) == INPUT_EFFECT ? input : (const char *)*slot);
         else if (*slot)
             status = report_usage(
                 "%s and %s would both be written to %s; put {name}, {ext} or {dir} in -o to tell them apart",

@@ -8,6 +8,7 @@
 #include "base/error.h"
 #include "command/batch.h"
 #include "command/commands.h"
+#include "command/folders.h"
 #include "command/pattern.h"
 #include "command/writer.h"
 
@@ -188,7 +189,8 @@ static uint32_t usable_cores(void) {
 
 exit_status command_render(options *given) {
     job_default_input(given);
-    exit_status status = pattern_check(given);
+    exit_status status = expand_folders(given);
+    status = status == STATUS_SUCCESS ? pattern_check(given) : status;
     status = status == STATUS_SUCCESS ? check_frames(given) : status;
     if (status != STATUS_SUCCESS)
         return status;

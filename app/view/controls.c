@@ -4,10 +4,11 @@
 #include "common/trace.h"
 #include "view/viewer.h"
 
-const char viewer_help[] = "Drag: orbit.  Right, middle or Shift drag: pan.  Wheel: zoom.  Click: trace the pixel\n"
+const char viewer_help[] = "Drag: orbit.  Right, middle or Shift drag: pan.  Wheel: zoom\n"
+                           "Click: trace the pixel to standard output\n"
                            "Space: play or pause.  Left, Right: step.  Home: back to the start\n"
                            "T: next technique.  A: next transparency.  W: wireframe.  U: unlit\n"
-                           "R: reload.  S: save a picture.  C: print the camera.  H: this help.  Q or Esc: quit";
+                           "R: reload.  S: save a picture.  C: print the camera.  H: help.  Q: quit";
 
 enum { CLICK_SLACK = 3 };
 

@@ -41,7 +41,7 @@ static void paint_glyph(SDL_Surface *screen, char character, int x, int y, int s
 
 /* Returns the height reached. */
 static int paint_panel(SDL_Surface *screen, const char *text, int top, uint32_t color) {
-    const int scale = screen->w >= 800 ? 2 : 1, columns = MAX((screen->w - 2 * MARGIN) / (scale * GLYPH_WIDTH), 1);
+    const int scale = screen->w >= 1000 ? 2 : 1, columns = MAX((screen->w - 2 * MARGIN) / (scale * GLYPH_WIDTH), 1);
     for (; *text; top += scale * LINE_HEIGHT) {
         SDL_FillRect(screen, &(SDL_Rect){0, top, screen->w, scale * LINE_HEIGHT}, color);
         for (int column = 0; column < columns && *text && *text != '\n'; column++)

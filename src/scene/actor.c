@@ -68,15 +68,23 @@ static bool change_subset(assets *store, const scrim_scene_material *change, scr
     return true;
 }
 
+static bool refuse_material(const scrim_model *model, const char *name, scrim_error *error) {
+    suggestion meant = {name};
+    for (uint32_t i = 0; i < model->geometry.subset_count; i++)
+        suggest_offer(&meant, model->materials[i].name);
+    return FAIL(error, SCRIM_ERROR_NOT_FOUND, "%s has no material '%s'%s", model->path, name,
+                suggest_phrase(&meant, "", "; 'scrim info' lists them"));
+}
+
 static bool apply_material(actor *one, assets *store, const scrim_scene_material *change, bool with_effect,
                            scrim_error *error) {
     shading *effect = NULL;
     if (with_effect && change->effect.path && !(effect = shading_open(store, &change->effect, error)))
         return false;
-    suggestion meant = {change->name ? change->name : ""};
+
     bool matched = !change->name;
     for (uint32_t i = 0; i < one->model->geometry.subset_count; i++) {
-        suggest_offer(&meant, one->model->materials[i].name);
+
         if (!applies_to(change, one->model, i))
             continue;
         matched = true;
@@ -87,8 +95,7 @@ static bool apply_material(actor *one, assets *store, const scrim_scene_material
         one->subsets[i].unlit |= change->unlit;
         one->subsets[i].shading = effect ? effect : one->subsets[i].shading;
     }
-    return matched || FAIL(error, SCRIM_ERROR_NOT_FOUND, "%s has no material '%s'%s", one->model->path, change->name,
-                           suggest_phrase(&meant, "", "; 'scrim info' lists them"));
+    return matched || refuse_material(one->model, change->name, error);
 }
 
 /* An effect that fails to compile is a warning, as a missing one is, and its subsets fall back on fixed function. */

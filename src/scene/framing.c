@@ -7,7 +7,7 @@
 
 #define DEGREES (SCRIM_PI / 180)
 
-enum { POSE_SAMPLES = 16, MAX_SAMPLED_TRIANGLES = 1 << 16 };
+enum { POSE_SAMPLES = 16, MIN_SAMPLES_PER_SUBSET = 16, MAX_SAMPLED_TRIANGLES = 1 << 13 };
 
 typedef struct survey {
     const scrim_scene *scene;
@@ -68,6 +68,14 @@ static scrim_mat4 to_unit_space(scrim_mat4 world, scrim_vec3 origin, float radiu
     return scrim_mat4_multiply(world, scrim_mat4_scaling((scrim_vec3){1 / radius, 1 / radius, 1 / radius}));
 }
 
+/* For every vertex, so inline and with no division. */
+static inline scrim_vec3 place(scrim_vec3 p, const scrim_mat4 *affine) {
+    const float(*const m)[4] = affine->m;
+    return (scrim_vec3){p.x * m[0][0] + p.y * m[1][0] + p.z * m[2][0] + m[3][0],
+                        p.x * m[0][1] + p.y * m[1][1] + p.z * m[2][1] + m[3][1],
+                        p.x * m[0][2] + p.y * m[1][2] + p.z * m[2][2] + m[3][2]};
+}
+
 /* ---- The direction ---- */
 
 static scrim_vec3 towards_eye(scrim_vec2 orbit, scrim_vec3 up) {
@@ -96,13 +104,13 @@ static void expose_subset(const survey *area, const actor *one, const scrim_subs
     const scrim_cull cull = area->scene->cull   ? area->scene->cull
                             : subset->two_sided ? SCRIM_CULL_NONE
                                                 : SCRIM_CULL_BACK;
-    const uint32_t stride = 1 + one->model->triangle_count / MAX_SAMPLED_TRIANGLES;
+    const uint32_t stride =
+        1 + MIN(one->model->triangle_count / MAX_SAMPLED_TRIANGLES, subset->count / 3 / MIN_SAMPLES_PER_SUBSET);
     const float weight = (cull == SCRIM_CULL_FRONT) != one->mirrored ? -(float)stride : (float)stride;
     for (size_t i = subset->first; i + 3 <= (size_t)subset->first + subset->count; i += 3 * stride) {
         scrim_vec3 p[3];
         for (size_t k = 0; k < 3; k++)
-            p[k] = scrim_vec3_transform_point(geometry->positions[geometry->indices ? geometry->indices[i + k] : i + k],
-                                              to_unit);
+            p[k] = place(geometry->positions[geometry->indices ? geometry->indices[i + k] : i + k], &to_unit);
         const scrim_vec3 normal = scrim_vec3_scale(
             scrim_vec3_cross(scrim_vec3_subtract(p[1], p[0]), scrim_vec3_subtract(p[2], p[0])), weight);
         const float size = sqrtf(scrim_vec3_dot(normal, normal));
@@ -148,7 +156,7 @@ typedef struct reach {
     float along[PLANE_COUNT], across[PLANE_COUNT];
 } reach;
 
-static void reach_to(reach *planes, scrim_vec3 point) {
+static inline void reach_to(reach *planes, scrim_vec3 point) {
     const float height = scrim_vec3_dot(point, planes->axis);
     const float radius = planes->turns ? sqrtf(MAX(scrim_vec3_dot(point, point) - height * height, 0)) : 0;
     for (int k = 0; k < PLANE_COUNT; k++) {
@@ -171,7 +179,7 @@ static void reach_everything(const survey *area, scrim_vec3 origin, reach *plane
             take_pose(one, pose);
             for (uint32_t i = 0; i < geometry->vertex_count; i++)
                 if (is_inside(one->model->bounds, geometry->positions[i]))
-                    reach_to(planes, scrim_vec3_transform_point(geometry->positions[i], to_unit));
+                    reach_to(planes, place(geometry->positions[i], &to_unit));
         }
     }
     const scrim_mat4 to_unit = to_unit_space(scrim_mat4_identity(), origin, area->subject.radius);

@@ -86,6 +86,17 @@ class Scenes(CommandTest):
         ]:
             self.refused(1, phrase, "render", self.write("scenes/bad.json", scene), "-o", "-")
 
+    def test_a_scene_cannot_widen_what_may_be_read(self):
+        self.write("private.fxh", "float4 main() : COLOR { return 1; }")
+        self.write("guest/peek.hlsl", '#include "../private.fxh"')
+        self.scrim("render", "guest/peek.hlsl", "--ps", "main", *FLAT, "-o", "-")
+        self.write("guest/scene.json", {"effect": {"file": "peek.hlsl", "pixel_shader": "main"}})
+        self.scrim("render", "guest/scene.json", *FLAT, "-o", "-", status=1)
+        self.assertIn("--root", self.messages)
+
+    def test_a_file_past_the_size_limit(self):
+        self.refused(1, "limit of 16 MiB", "info", self.write("huge.json", " " * (17 << 20)))
+
     def test_the_published_schema_is_the_readers(self):
         self.assertEqual(self.scrim("schema"), (SOURCE / "docs/scene.schema.json").read_bytes(), "run: scrim schema > docs/scene.schema.json")
 

@@ -96,6 +96,14 @@ class Batches(CommandTest):
         self.assertRegex(self.messages, r"^scrim: bad\.x.*\nscrim: 1 of 4 inputs failed\n$")
         self.assertEqual(self.read("out/c.x.png"), self.scrim("render", "c.x", *FLAT, "-o", "-"))
 
+    def test_a_folder_stands_for_its_models(self):
+        for name in ("art/a.x", "art/deep/b.X", "art/.hidden/c.x", "art/notes.txt"):
+            self.write(name, self.read("quad.x"))
+        (self.folder / "art/link.x").symlink_to("../quad.x")
+        self.scrim("render", "art/", *FLAT, "-o", "out/{dir}/{name}.png")
+        self.assertEqual(self.names("out/**/*.png"), ["out/art/a.png", "out/art/deep/b.png"])
+        self.refused(1, "no models", "render", "out", "-o", "{name}.png")
+
     def test_a_crash_costs_one_input(self):
         self.write("long.json", {"models": ["quad.x"], "turntable": 1000000})
         process = self.start("render", "long.json", "quad.x", *FLAT, "--jobs", "1", "-o", "{name}/{frame}.png", stderr=subprocess.PIPE)

@@ -48,6 +48,7 @@ class Usage(CommandTest):
             ("'.jpg'", ["render", "quad.x", "-o", "a.jpg"]),
             ("would both be written", ["render", "quad.x", "other.x", "-o", "a.png"]),
             ("would both be written", ["render", "quad.x", "old/quad.obj", "-o", "{name}.png"]),
+            ("write --effect glow.fx", ["render", "quad.x", "glow.fx", "-o", "a.png"]),
             ("has no option --fps", ["info", "quad.x", "--fps", "3"]),
             ("--pixel", ["trace", "quad.x"]),
             ("--profile", ["check", "a.hlsl", "--entry", "main"]),
