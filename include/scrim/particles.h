@@ -128,8 +128,8 @@ typedef struct scrim_emitter_draw_desc {
 } scrim_emitter_draw_desc;
 
 /* Draws the steady flow, oldest first, and then the bursts. It blends by the preset, culls nothing, tests depth as the
- * caller does, and writes it only when opaque. Table fog reaches all presets but PREMULTIPLIED and DUAL_SOURCE. The
- * device's state is as it was afterwards. */
+ * caller does, and writes it unless the preset or the effect blends. Table fog reaches all presets but PREMULTIPLIED
+ * and DUAL_SOURCE. The device's state is as it was afterwards. */
 SCRIM_API bool scrim_emitter_draw(scrim_emitter *emitter, const scrim_emitter_draw_desc *desc, scrim_error *error);
 
 /* Copies up to `capacity` of the living particles, in the order that they draw, and sets `count` to how many live. */

@@ -179,13 +179,21 @@ static bool set_fog(scrim_device *device, scrim_blend_preset preset, scrim_error
     return scrim_set_legacy(device, &legacy, error);
 }
 
+static bool blends(const scrim_emitter_desc *desc) {
+    const scrim_technique_info *technique = desc->effect ? scrim_effect_current_technique(desc->effect) : NULL;
+    for (uint32_t pass = 0; technique && pass < technique->pass_count; pass++)
+        if (technique->passes[pass].sets & SCRIM_PASS_SETS_BLEND)
+            return true;
+    return desc->blend != SCRIM_PRESET_OPAQUE;
+}
+
 static bool set_states(const scrim_emitter *emitter, scrim_error *error) {
     scrim_device *device = emitter->device;
     const scrim_blend_state blend = scrim_blend_from_preset(emitter->desc.blend);
     scrim_rasterizer_state rasterizer = scrim_get_state(device)->rasterizer;
     scrim_depth_stencil_state depth = scrim_get_state(device)->depth_stencil;
     rasterizer.cull = SCRIM_CULL_NONE;
-    depth.depth_write_disable |= emitter->desc.blend != SCRIM_PRESET_OPAQUE;
+    depth.depth_write_disable |= blends(&emitter->desc);
     return scrim_set_blend(device, &blend, error) && scrim_set_rasterizer(device, &rasterizer, error) &&
            scrim_set_depth_stencil(device, &depth, error) && set_fog(device, emitter->desc.blend, error) &&
            scrim_set_texture(device, SCRIM_STAGE_PIXEL, 0, emitter->desc.texture, error) &&

@@ -1,0 +1,1 @@
+scrim_test(mesh SOURCES mesh.c LIBRARIES scrim_core)

@@ -1,0 +1,1 @@
+scrim_test(particles SOURCES particles.c LIBRARIES scrim_core)
