@@ -142,7 +142,7 @@ typedef enum scrim_fog_mode { SCRIM_FOG_NONE, SCRIM_FOG_EXP, SCRIM_FOG_EXP2, SCR
 typedef struct scrim_legacy_state {
     scrim_pixel_centers pixel_centers;
     scrim_comparison alpha_func; /* 0: no alpha test */
-    float alpha_ref;             /* 0 to 1; it and alpha are compared as 8-bit values */
+    float alpha_ref;             /* 0 to 1; it and alpha are compared in whole 255ths */
     bool flat_shading;           /* of COLOR inputs */
 
     /* Fog follows every pixel shader but a ps_3_0 one. With no table mode, the factor is the vertex shader's FOG

@@ -60,11 +60,13 @@ static link_key describe_program(const scrim_device *device) {
         key.adaptations[stage] = resolve_adaptations(&state->stages[stage]);
     }
     for (uint32_t slot = 0; slot < SCRIM_MAX_TARGETS; slot++)
-        if (targets->color[slot].texture && format_describe(targets->color[slot].format)->type == CHANNEL_SINT)
-            key.signed_targets |= 1U << slot;
+        key.target_types[slot] =
+            targets->color[slot].texture ? format_scalar_type(format_describe(targets->color[slot].format)) : NO_TARGET;
     const scrim_shader *geometry = key.shaders[SCRIM_STAGE_GEOMETRY];
     describe_legacy(&key, &state->legacy,
                     (geometry ? geometry->info.geometry.output : device->primitive) == SCRIM_PRIMITIVE_POINT);
+    key.alpha_unclamped =
+        key.alpha_func && targets->color[0].texture && format_describe(targets->color[0].format)->type == CHANNEL_FLOAT;
     return key;
 }
 

@@ -106,11 +106,12 @@ static bool check_dual_source(const scrim_device *device, const scrim_target_ble
 static bool check_target_blend(const scrim_device *device, uint32_t slot, const scrim_target_blend *blend,
                                scrim_error *error) {
     const format_info *format = format_describe(device->resolved.targets.color[slot].format);
-    const bool writes_integers = device->program->link.program.color_types[slot] != SCRIM_SCALAR_FLOAT;
-    if (writes_integers != format_is_integer(format))
+    const bool writes_integers = device->program->link.integer_outputs >> slot & 1;
+    /* A channel of 32 bits takes them as they are. */
+    if (writes_integers != format_is_integer(format) && format->bits[0] != 32)
         return FAIL_CALL(error, "the pixel shader writes %s to SV_Target%u, and color[%u] has format %s",
                          writes_integers ? "integers" : "floats", slot, slot, format->name);
-    if (blend->enable && writes_integers)
+    if (blend->enable && format_is_integer(format))
         return FAIL_CALL(error, "targets[%u].enable is set, and color[%u] has format %s, which cannot blend",
                          device->state.blend.independent ? slot : 0, slot, format->name);
     return !is_dual_source(blend) || check_dual_source(device, blend, error);

@@ -34,3 +34,7 @@ if(TARGET gl_context)
     # Mesa does not free all that it allocates.
     set_tests_properties(pipeline-opengl PROPERTIES ENVIRONMENT "LIBGL_ALWAYS_SOFTWARE=1;ASAN_OPTIONS=detect_leaks=0")
 endif()
+
+scrim_test(pipeline-allocation SOURCES allocation.c LIBRARIES scrim_core)
+target_link_options(test-pipeline-allocation PRIVATE
+                    LINKER:--wrap=malloc,--wrap=calloc,--wrap=aligned_alloc,--wrap=realloc,--wrap=reallocarray)

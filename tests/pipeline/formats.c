@@ -210,7 +210,7 @@ static void check_mips(scrim_texture_desc desc, double tolerance) {
     scrim_texture *at_once = make_texture(desc);
     for (uint32_t mip = 0; mip + 1 < scrim_texture_describe(later)->mips; mip++) {
         check_next_mip(at_once, mip, tolerance);
-        check_next_mip(later, mip, rig.on_cpu ? tolerance : 2 * tolerance);
+        check_next_mip(later, mip, rig.on_cpu ? tolerance : 3 * tolerance); /* a GPU may round on each axis */
     }
 }
 

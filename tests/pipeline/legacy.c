@@ -111,6 +111,16 @@ DRAW_TEST(legacy_alpha_test_compares_bytes) {
     }
 }
 
+DRAW_TEST(legacy_alpha_test_clamps_as_the_target_does) {
+    LEGACY(.alpha_func = SCRIM_COMPARISON_GREATER, .alpha_ref = 1);
+    use_targets((target_desc){1, 1});
+    fill(0, (rgba){1, 0, 0, 1.5f});
+    assert_reds(read_color(0), "1");
+    use_targets((target_desc){1, 1, .color = SCRIM_FORMAT_RGBA8_UNORM});
+    fill(0, (rgba){1, 0, 0, 1.5f});
+    assert_reds(read_color(0), ".");
+}
+
 static void check_fog(scrim_legacy_state fog, double clearness) {
     fog.fog_enable = true;
     fog.fog_color[1] = 0.5f;

@@ -1,8 +1,13 @@
 /* Points, lines and wireframes. */
 #include "harness.h"
 
+/* Vulkan may differ by a pixel at either end, and does when an end is exactly at a pixel's centre. */
+static test_vertex end_at(double x, double y, float red) {
+    return vertex_at(x + (rig.on_cpu ? 0 : 1 / 16.0), y + (rig.on_cpu ? 0 : 1 / 32.0), 0, RED(red));
+}
+
 static void draw_line(double x0, double y0, double x1, double y1, float red) {
-    DRAW_VERTICES(LINE_LIST, vertex_at(x0, y0, 0, RED(red)), vertex_at(x1, y1, 0, RED(red)));
+    DRAW_VERTICES(LINE_LIST, end_at(x0, y0, red), end_at(x1, y1, red));
 }
 
 SAMPLES_TEST(points_are_unit_squares_that_are_never_culled) {
@@ -52,8 +57,8 @@ DRAW_TEST(line_strips_draw_each_joint_once) {
     use_targets((target_desc){4, 4});
     add_colors();
     use_shader("ps_4_0", "float4 main(nointerpolation float4 c : COLOR) : SV_Target { return c; }");
-    DRAW_VERTICES(LINE_STRIP, vertex_at(0.5, 0.5, 0, RED(1)), vertex_at(3.5, 0.5, 0, RED(2)),
-                  vertex_at(3.5, 3.5, 0, RED(3)), vertex_at(0.5, 3.5, 0, RED(4)), vertex_at(0.5, 0.5, 0, RED(5)));
+    DRAW_VERTICES(LINE_STRIP, end_at(0.5, 0.5, 1), end_at(3.5, 0.5, 2), end_at(3.5, 3.5, 3), end_at(0.5, 3.5, 4),
+                  end_at(0.5, 0.5, 5));
     assert_reds(read_color(0), "1112"
                                "4..2"
                                "4..2"
@@ -81,7 +86,7 @@ DRAW_TEST(lines_cover_the_pixels_whose_diamonds_they_exit) {
         for (int i = 0; i < 4; i++)
             ends[i] = random_coordinate(round % 2 ? 6 : 0, round % 2 ? 9 : SIZE);
         clear_targets();
-        draw_line(ends[0], ends[1], ends[2], ends[3], 1);
+        DRAW_VERTICES(LINE_LIST, vertex_at(ends[0], ends[1], 0, RED(1)), vertex_at(ends[2], ends[3], 0, RED(1)));
         const picture drawn = read_color(0);
         uint32_t wrong = 0;
         for (uint32_t i = 0; i < SIZE * SIZE; i++) {
@@ -115,7 +120,7 @@ DRAW_TEST(lines_cover_whole_pixels_until_multisampling_is_enabled) {
     draw_line(0.5, 0.5, 3.5, 0.5, 1);
     /* 1.4 wide, so from y = 1.8 to 3.2. The samples lie 0.125, 0.375, 0.625 and 0.875 down. */
     SET(rasterizer, &(scrim_rasterizer_state){.multisample_enable = true});
-    draw_line(1, 2.5, 3, 2.5, 2);
+    DRAW_VERTICES(LINE_LIST, vertex_at(1, 2.5, 0, RED(2)), vertex_at(3, 2.5, 0, RED(2)));
     assert_reds(read_color(0), "111111111111...."
                                ".......2...2...."
                                "....22222222...."
@@ -127,12 +132,10 @@ DRAW_TEST(wireframes_draw_edges_and_still_cull) {
     SET(rasterizer, &(scrim_rasterizer_state){.wireframe = true});
     use_shader("ps_4_0", "float4 main(nointerpolation float4 c : COLOR, bool front : SV_IsFrontFace) : SV_Target {"
                          "    return front ? c : 9; }");
-    DRAW_VERTICES(TRIANGLE_LIST, vertex_at(0.5, 0.5, 0, RED(1)), vertex_at(4.5, 0.5, 0, RED(2)),
-                  vertex_at(0.5, 4.5, 0, RED(3)), vertex_at(0.5, 5.5, 0, RED(4)), vertex_at(0.5, 7.5, 0, RED(4)),
-                  vertex_at(2.5, 7.5, 0, RED(4)));
+    DRAW_VERTICES(TRIANGLE_LIST, end_at(0.5, 0.5, 1), end_at(4.5, 0.5, 2), end_at(0.5, 4.5, 3), end_at(0.5, 5.5, 4),
+                  end_at(0.5, 7.5, 4), end_at(2.5, 7.5, 4));
     SET(rasterizer, &(scrim_rasterizer_state){SCRIM_CULL_NONE, .wireframe = true});
-    DRAW_VERTICES(TRIANGLE_LIST, vertex_at(7.5, 7.5, 0, RED(5)), vertex_at(7.5, 4.5, 0, RED(5)),
-                  vertex_at(4.5, 7.5, 0, RED(5)));
+    DRAW_VERTICES(TRIANGLE_LIST, end_at(7.5, 7.5, 5), end_at(7.5, 4.5, 5), end_at(4.5, 7.5, 5));
     assert_reds(read_color(0), "11111..."
                                "1..1...."
                                "1.1....."

@@ -134,6 +134,17 @@ DRAW_TEST(integers_keep_their_bits_whatever_the_sign) {
                         ((uint32_t[]){0xfedcba98, 0xfedcba98}), 8);
 }
 
+DRAW_TEST(channels_of_32_bits_take_any_type_as_it_is) {
+    use_targets((target_desc){1, 1, .color = SCRIM_FORMAT_R32_UINT});
+    use_shader("ps_4_0", "float main() : SV_Target { return 1; }");
+    fill(0, RED(0));
+    assert_all(read_color(0), RED(0x3f800000), 0);
+    use_targets((target_desc){1, 1, .color = SCRIM_FORMAT_R32_FLOAT});
+    use_shader("ps_4_0", "uint main() : SV_Target { return 0x40400000; }");
+    fill(0, RED(0));
+    assert_all(read_color(0), RED(3), 0);
+}
+
 /* A second pass with EQUAL depends on this. */
 DRAW_TEST(a_vertex_shader_gives_one_position_whatever_follows_it) {
     use_targets((target_desc){32, 32, .depth = SCRIM_FORMAT_D32_FLOAT});

@@ -93,8 +93,9 @@ typedef struct random_draw {
 static void choose_geometry(random_draw *draw) {
     draw->topology = rig.samples > 1 ? 1 + random_below(COUNT_OF(TOPOLOGIES) - 1) : random_below(COUNT_OF(TOPOLOGIES));
     for (uint32_t i = 0; i < VERTICES; i++) {
-        /* The geometry shader halves these, and they stay on the grid. */
-        const double x = random_below(SIZE * 128) / 128.0, y = random_below(SIZE * 128) / 128.0,
+        /* Odd 128ths stay on the grid when the geometry shader halves them, and give no level edge through a sample,
+         * where OpenGL leaves the choice open. */
+        const double x = (random_below(SIZE * 128) | 1) / 128.0, y = (random_below(SIZE * 128) | 1) / 128.0,
                      z = random_between(0.1f, 0.9f);
         const rgba color = random_color(0, 1);
         draw->vertices[i] = with_w(vertex_at(x, y, z, color), (float)(1 << random_below(3)));
@@ -127,7 +128,7 @@ static void choose_states(random_draw *draw) {
     draw->sample_mask = rig.samples > 1 && random_below(2) ? random_below(16) : UINT32_MAX;
     draw->rasterizer.cull = 1 + random_below(3);
     draw->rasterizer.front_counter_clockwise = random_below(2);
-    draw->rasterizer.scissor_enable = !random_below(4);
+    draw->rasterizer.scissor_enable = rig.samples == 1 && !random_below(4); /* llvmpipe lets samples leak past it */
     draw->scissor = (scrim_rect){.left = (int32_t)random_below(SIZE / 2), .top = 3, .right = SIZE - 5};
     draw->scissor.bottom = SIZE - (int32_t)random_below(SIZE / 2);
 

@@ -149,12 +149,12 @@ DRAW_TEST(refuses_undefined_dual_source_blending) {
 }
 
 DRAW_TEST(refuses_outputs_that_do_not_suit_the_target) {
-    use_targets((target_desc){1, 1, .color = SCRIM_FORMAT_R32_UINT});
-    DRAW_REFUSED("writes floats to SV_Target0, and color[0] has format R32_UINT", .count = 3);
+    use_targets((target_desc){1, 1, .color = SCRIM_FORMAT_R16_UINT});
+    DRAW_REFUSED("writes floats to SV_Target0, and color[0] has format R16_UINT", .count = 3);
     use_shader("ps_4_0", "uint main() : SV_Target { return 1; }");
     add_colors();
-    DRAW_REFUSED("targets[0].enable is set, and color[0] has format R32_UINT", .count = 3);
-    use_targets((target_desc){1, 1});
+    DRAW_REFUSED("targets[0].enable is set, and color[0] has format R16_UINT", .count = 3);
+    use_targets((target_desc){1, 1, .color = SCRIM_FORMAT_RGBA8_UNORM});
     DRAW_REFUSED("writes integers to SV_Target0", .count = 3);
 }
 

@@ -149,10 +149,43 @@ static bool number_wires(stage_linker *linker) {
 
 /* ---- Geometry and pixel shaders' own inputs ---- */
 
+static bool may_shade_samples(const scrim_shader_info *info) {
+    for (uint32_t i = 0; i < info->input_count; i++)
+        if (info->inputs[i].sampling == SCRIM_AT_SAMPLE || info->inputs[i].system_value == SCRIM_SV_SAMPLE_INDEX)
+            return true;
+    return false;
+}
+
+/* Within the pixel: its centre when all its samples are covered, or none, and otherwise the first that is. */
+static ir_value centroid_offset(const stage_linker *linker, uint32_t axis) {
+    ir_builder *builder = linker->builder;
+    const uint32_t samples = linker->key->samples;
+    const ir_value coverage = read_system(linker, IR_SV_COVERAGE), center = ir_float(builder, 0.5f);
+    ir_value offset = center;
+    for (uint32_t sample = samples; sample-- > 0;) {
+        const ir_value bit = ir_op2(builder, IR_AND, coverage, ir_uint(builder, 1U << sample));
+        const ir_value place = ir_float(builder, (float)(SAMPLE_POSITIONS[samples + sample][axis] + 8) / 16);
+        offset = ir_op3(builder, IR_SELECT, ir_op2(builder, IR_INE, bit, ir_uint(builder, 0)), place, offset);
+    }
+    const ir_value is_full = ir_op2(builder, IR_IEQ, coverage, ir_uint(builder, (1U << samples) - 1));
+    return ir_op3(builder, IR_SELECT, is_full, center, offset);
+}
+
+/* A back end gives the sample's place whenever it shades samples, and Direct3D only when the position asks for it. */
 static ir_value read_pixel_position(stage_linker *linker, const scrim_signature_element *input, uint32_t component) {
-    linker->reads_sample_position |= input->sampling == SCRIM_AT_SAMPLE && linker->key->samples > 1;
+    ir_builder *builder = linker->builder;
     const ir_value value = read_system(linker, IR_SV_POSITION_X + component);
-    return input->system_value == SCRIM_SV_VPOS && component < 2 ? ir_op1(linker->builder, IR_FLOOR, value) : value;
+    if (component < 2 && input->system_value == SCRIM_SV_VPOS)
+        return ir_op1(builder, IR_FLOOR, value);
+    if (linker->key->samples == 1)
+        return value;
+    linker->reads_sample_position |= input->sampling == SCRIM_AT_SAMPLE;
+    if (component >= 2 || input->sampling == SCRIM_AT_SAMPLE ||
+        (input->sampling == SCRIM_AT_CENTER && !may_shade_samples(linker->info)))
+        return value;
+    const ir_value offset =
+        input->sampling == SCRIM_AT_CENTER ? ir_float(builder, 0.5f) : centroid_offset(linker, component);
+    return ir_op2(builder, IR_FADD, ir_op1(builder, IR_FLOOR, value), offset);
 }
 
 static ir_value read_face(const stage_linker *linker, const scrim_signature_element *input) {

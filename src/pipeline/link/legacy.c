@@ -56,10 +56,10 @@ void link_apply_fog(stage_linker *linker, ir_value color[4]) {
 
 /* ---- Alpha test ---- */
 
-/* The reference is a byte, so both sides are compared as the bytes that they would be stored as. */
-static ir_value to_byte(ir_builder *builder, ir_value value) {
-    const ir_value unit = ir_op1(builder, IR_FSAT, value), steps = ir_float(builder, 255);
-    return ir_op1(builder, IR_FLOOR, ir_op3(builder, IR_FMAD, unit, steps, ir_float(builder, 0.5f)));
+/* The reference is a byte, so both sides are compared in whole 255ths. */
+static ir_value to_steps(ir_builder *builder, ir_value value) {
+    const ir_value steps = ir_float(builder, 255);
+    return ir_op1(builder, IR_FLOOR, ir_op3(builder, IR_FMAD, value, steps, ir_float(builder, 0.5f)));
 }
 
 static ir_value fails(ir_builder *builder, scrim_comparison comparison, ir_value value, ir_value reference) {
@@ -78,8 +78,9 @@ void link_test_alpha(const stage_linker *linker, ir_value alpha) {
     ir_builder *builder = linker->builder;
     if (!linker->key->alpha_func)
         return;
-    const ir_value reference = to_byte(builder, STATE(linker, alpha_ref));
-    ir_op1(builder, IR_DISCARD, fails(builder, linker->key->alpha_func, to_byte(builder, alpha), reference));
+    const ir_value reference = to_steps(builder, ir_op1(builder, IR_FSAT, STATE(linker, alpha_ref)));
+    const ir_value value = to_steps(builder, linker->key->alpha_unclamped ? alpha : ir_op1(builder, IR_FSAT, alpha));
+    ir_op1(builder, IR_DISCARD, fails(builder, linker->key->alpha_func, value, reference));
 }
 
 /* ---- Points and clip planes ---- */

@@ -14,6 +14,8 @@ typedef enum adaptation {
 
 enum { ADAPTATION_BITS = 2, MAX_ADAPTED_RESOURCES = 64 / ADAPTATION_BITS };
 
+enum { NO_TARGET = UINT8_MAX };
+
 /* All that a linked program depends on. It is compared and hashed as bytes. */
 typedef struct link_key {
     scrim_shader *shaders[SCRIM_STAGE_COUNT];
@@ -21,13 +23,15 @@ typedef struct link_key {
     scrim_stream_layout *stream_layout;
     uint64_t adaptations[SCRIM_STAGE_COUNT]; /* of each shader's first resources, from the lowest bits */
     uint8_t samples;
-    uint8_t signed_targets; /* bit n: target n has a SINT format */
-    bool points;            /* are what is rasterized */
+    uint8_t target_types[SCRIM_MAX_TARGETS]; /* each a scrim_scalar_type, or NO_TARGET */
+    bool points;                             /* are what is rasterized */
     /* As in scrim_legacy_state, whose numbers the program reads as constants. */
     uint8_t alpha_func, fog_table_mode, clip_plane_mask;
-    bool flat_shading, fog, fog_from_z, point_sprite, point_size_set;
+    bool alpha_unclamped, flat_shading, fog, fog_from_z, point_sprite, point_size_set;
     uint8_t padding[5];
 } link_key;
+
+_Static_assert(offsetof(link_key, padding) + sizeof((link_key){0}.padding) == sizeof(link_key), "no hidden padding");
 
 static inline bool link_key_equal(const link_key *a, const link_key *b) { return !memcmp(a, b, sizeof *a); }
 
@@ -46,6 +50,7 @@ typedef struct link_result {
     linked_program program;
     link_stage stages[SCRIM_STAGE_COUNT];
     uint8_t vertex_alignments[SCRIM_MAX_VERTEX_BUFFERS]; /* 0 for a buffer that is not read */
+    uint32_t integer_outputs;                            /* bit n: SV_Target n is declared so */
     uint32_t second_source_channels;                     /* those of SV_Target1 that are written */
 } link_result;
 

@@ -156,10 +156,12 @@ static void write_color(stage_linker *linker, int element) {
 
     linked_program *program = &linker->result->program;
     program->color_mask |= 1U << target;
-    /* Integers are stored as their bits, so the target decides their sign. */
-    program->color_types[target] = output->type == SCRIM_SCALAR_FLOAT          ? SCRIM_SCALAR_FLOAT
-                                   : linker->key->signed_targets >> target & 1 ? SCRIM_SCALAR_INT
-                                                                               : SCRIM_SCALAR_UINT;
+    /* A target takes the output's bits, whatever their type. */
+    const uint8_t stored = linker->key->target_types[target];
+    program->color_types[target] = stored != NO_TARGET                 ? stored
+                                   : output->type == SCRIM_SCALAR_BOOL ? SCRIM_SCALAR_UINT
+                                                                       : output->type;
+    linker->result->integer_outputs |= (uint32_t)(output->type != SCRIM_SCALAR_FLOAT) << target;
     if (target == 1)
         linker->result->second_source_channels = (1U << output->components) - 1;
 }

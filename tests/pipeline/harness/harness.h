@@ -23,8 +23,9 @@
 typedef struct harness {
     scrim_device *device;
     scrim_error error;
-    bool on_cpu;  /* Vulkan promises less precision than Direct3D in a few places */
-    arena memory; /* freed after each test */
+    bool on_cpu;      /* Vulkan promises less precision than Direct3D in a few places */
+    bool on_lavapipe; /* which has faults of its own that tests steer round */
+    arena memory;     /* freed after each test */
     scrim_targets targets;
     uint32_t width, height, samples;
     test_random random; /* seeded alike for each test */

@@ -91,6 +91,7 @@ int main(int argc, char **argv) {
         return rig.error.code == SCRIM_ERROR_UNSUPPORTED ? EXIT_SKIPPED : EXIT_FAILURE;
     }
     rig.on_cpu = scrim_device_adapter(rig.device)->backend == SCRIM_BACKEND_CPU;
+    rig.on_lavapipe = strstr(scrim_device_adapter(rig.device)->name, "llvmpipe");
     if (argc > 1)
         cmocka_set_test_filter(argv[1]);
     const int failures = _cmocka_run_group_tests(scrim_device_adapter(rig.device)->name, tests, test_count, NULL, NULL);
