@@ -232,7 +232,7 @@ static void describe_output(output_merger *output, const linked_program *linked,
         VK_STRUCTURE_TYPE_PIPELINE_MULTISAMPLE_STATE_CREATE_INFO,
         .rasterizationSamples = (VkSampleCountFlagBits)key->variant.samples,
         .sampleShadingEnable = linked->per_sample,
-        .minSampleShading = 1,
+        .minSampleShading = linked->per_sample,
         .pSampleMask = &output->sample_mask,
         .alphaToCoverageEnable = key->variant.alpha_to_coverage && !key->variant.computes_coverage,
     };
