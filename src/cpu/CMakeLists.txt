@@ -2,8 +2,9 @@
 # cpu_kernels, and are compiled for each instruction set.
 add_library(cpu_kernels INTERFACE)
 target_sources(cpu_kernels INTERFACE
-    front/bin_primitives.c front/cull.c front/vertex.c
-    tile/blend.c tile/draw_tile.c tile/interpolate.c tile/merge.c tile/raster.c tile/resolve.c tile/stencil.c)
+    front/bin_primitives.c front/cull.c front/geometry.c front/vertex.c
+    tile/blend.c tile/draw_tile.c tile/interpolate.c tile/merge.c tile/resolve.c tile/scan.c
+    tile/setup.c tile/stencil.c)
 target_sources(scrim_core PRIVATE
     bins.c buffer.c device.c heap.c isa.c pass.c pool.c program.c record.c state.c storage.c surface.c texture.c
     front/assemble.c front/clip.c front/primitive.c front/scratch.c front/shapes.c front/stream_output.c

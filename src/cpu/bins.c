@@ -41,30 +41,44 @@ bool bins_grow(cpu_worker *worker, uint32_t tile) {
     return true;
 }
 
-static bool misses_tile(const screen_vertex *const corners[3], int64_t orientation, int32_t x, int32_t y) {
-    const int64_t size = (int64_t)TILE_SIZE * SUBPIXELS;
+/* a * x + b * y + c, which is negative outside. */
+typedef struct half_plane {
+    int64_t a, b, c;
+} half_plane;
+
+static void find_sides(bin_entry entry, half_plane sides[3]) {
+    const screen_vertex *corners[3];
+    for (int i = 0; i < 3; i++)
+        corners[i] = group_vertex(entry.group, entry.corners[i]);
+    const int64_t sign = screen_area(corners[0], corners[1], corners[2]) < 0 ? -1 : 1;
     for (int i = 0; i < 3; i++) {
         const screen_vertex *from = corners[i], *to = corners[(i + 1) % 3];
-        const int64_t a = orientation * (from->y - to->y), b = orientation * (to->x - from->x);
-        /* The edge function at the corner of the tile where it is greatest. */
-        if (a * ((x + (a > 0)) * size - from->x) + b * ((y + (b > 0)) * size - from->y) < 0)
-            return true;
+        const bool far_side = i > 0 && entry.group->flags & GROUP_LINE;
+        const int64_t a = far_side ? -sides[0].a : sign * (from->y - to->y);
+        const int64_t b = far_side ? -sides[0].b : sign * (to->x - from->x);
+        from = far_side ? corners[2] : from;
+        sides[i] = (half_plane){a, b, -a * from->x - b * from->y};
     }
-    return false;
+}
+
+static bool misses_tile(const half_plane sides[3], int64_t x, int64_t y) {
+    bool misses = false;
+    /* Each is taken at the corner of the tile where it is greatest. */
+    for (const half_plane *side = sides; side < sides + 3; side++)
+        misses |= (side->a * (x + (side->a > 0)) + side->b * (y + (side->b > 0))) * TILE_SIZE * SUBPIXELS + side->c < 0;
+    return misses;
 }
 
 void bins_add_spanning(cpu_worker *worker, uint32_t layer, tile_range tiles, bin_entry entry) {
     const cpu_pass *pass = worker->pass;
-    const screen_vertex *corners[3];
-    int64_t orientation = 0;
-    if (tiles.first_x < tiles.last_x && tiles.first_y < tiles.last_y) {
-        for (int i = 0; i < 3; i++)
-            corners[i] = group_vertex(entry.group, entry.corners[i]);
-        orientation = screen_area(corners[0], corners[1], corners[2]) < 0 ? -1 : 1;
-    }
+    const bool may_miss =
+        tiles.first_x < tiles.last_x && tiles.first_y < tiles.last_y && !(entry.corners[2] & RECTANGLE);
+    half_plane sides[3];
+    if (may_miss)
+        find_sides(entry, sides);
     for (int32_t y = tiles.first_y; y <= tiles.last_y; y++)
         for (int32_t x = tiles.first_x; x <= tiles.last_x; x++)
-            if (!orientation || !misses_tile(corners, orientation, x, y))
+            if (!may_miss || !misses_tile(sides, x, y))
                 bins_add(worker, worker->bins.bins, (layer * pass->tiles_down + y) * pass->tiles_across + x, entry);
 }
 

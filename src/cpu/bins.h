@@ -6,11 +6,13 @@
 #include "cpu/draw.h"
 #include "cpu/heap.h"
 
-/* Points and lines are drawn as triangles too, but not under all of a triangle's rules. */
+/* Points and lines have three corners too, but are not under all of a triangle's rules. */
 enum group_flag {
     GROUP_FRONT = 1, /* with either facing given, winding is ignored, and there is no depth bias */
     GROUP_BACK = 2,
-    GROUP_WHOLE_PIXELS = 4, /* a pixel's centre decides for all its samples */
+    /* An aliased line: the band from the first two corners to the third, within group_line_pixels(). A pixel's centre
+     * decides for all its samples. */
+    GROUP_LINE = 4,
 };
 
 /* Vertices that were shaded together, and what their triangles share. */
@@ -23,11 +25,17 @@ typedef struct vertex_group {
     uint8_t vertices[];
 } vertex_group;
 
-enum { MAX_GROUP_VERTICES = UINT16_MAX, MAX_CHUNKS = UINT16_MAX };
+enum { MAX_CHUNKS = UINT16_MAX };
+
+/* Set in a primitive's last corner, this makes it the upright rectangle that has those three corners. One rectangle
+ * costs less than its two triangles, whose quads along the diagonal would be shaded twice. */
+enum { RECTANGLE = 1 << 15 };
 
 static inline const screen_vertex *group_vertex(const vertex_group *group, uint32_t index) {
     return (const screen_vertex *)(group->vertices + (size_t)index * group->stride);
 }
+
+static inline scrim_rect *group_line_pixels(const vertex_group *group) { return (scrim_rect *)group_vertex(group, 3); }
 
 typedef struct bin_entry {
     const vertex_group *group;

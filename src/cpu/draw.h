@@ -71,6 +71,28 @@ typedef enum test_time {
     TEST_LATE,
 } test_time;
 
+/* The colour factors that have kernels of their own, when they are added on an 8-bit target. */
+#define USUAL_BLENDS(X)         \
+    X(SRC_ALPHA, INV_SRC_ALPHA) \
+    X(ONE, INV_SRC_ALPHA)       \
+    X(SRC_ALPHA, ONE)           \
+    X(ONE, ONE)                 \
+    X(ZERO, SRC_COLOR)          \
+    X(ONE, SRC1_COLOR)
+
+typedef enum write_kernel {
+    WRITE_UNBLENDED,
+    WRITE_ANY_BLEND,
+#define X(from, to) WRITE_##from##_##to,
+    USUAL_BLENDS(X)
+#undef X
+} write_kernel;
+
+/* Those kernels take each of alpha's factors as k[0] + k[1] * s.a + k[2] * s1.a. */
+typedef struct alpha_factors {
+    float source[3], destination[3];
+} alpha_factors;
+
 /* A colour target that a draw writes. */
 typedef struct target_write {
     uint32_t slot;
@@ -78,9 +100,12 @@ typedef struct target_write {
     const scrim_target_blend *blend;
     uint32_t words;
     uint32_t word_masks[4];
-    bool whole;  /* every channel is written */
-    bool bytes;  /* RGBA8_UNORM or BGRA8_UNORM, which have kernels of their own */
-    uint8_t red; /* and the byte that holds red */
+    bool whole;     /* every channel is written */
+    bool bytes;     /* RGBA8_UNORM or BGRA8_UNORM, whose kernels number the channels by their bytes */
+    bool swaps_red; /* so the latter */
+    write_kernel kernel;
+    alpha_factors alpha;
+    float constant[4]; /* the blend factor, clamped and ordered for this target */
 } target_write;
 
 static inline scrim_rect rect_intersect(scrim_rect a, scrim_rect b) {
@@ -104,8 +129,9 @@ typedef struct cpu_state {
     bool shades;           /* quads have work left once they are rasterized */
     bool overwrites;       /* and leave nothing of what was below */
     bool needs_facing;     /* for stencil, the shader or a trace */
+    bool finds_rectangles; /* among what the geometry shader emits */
     bool one_by_one;       /* each primitive needs vertices of its own */
-    uint32_t sample_cells; /* the sample mask, as a quad's coverage */
+    uint32_t sample_cells; /* the sample mask, as the coverage of eight cells */
     uint32_t target_count, viewport_count;
     target_write targets[SCRIM_MAX_TARGETS];
     cpu_viewport viewports[];

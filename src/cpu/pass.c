@@ -12,6 +12,13 @@ enum {
     CHUNKS_PER_WORKER = 8,
 };
 
+static void place_lane(cell_positions *positions, uint32_t lane, uint32_t samples, const int8_t offset[2]) {
+    positions->x[lane] = 16 * (int32_t)(lane / 4 / samples * 2 + lane % 2) + offset[0];
+    positions->y[lane] = 16 * (int32_t)(lane / 2 % 2) + offset[1];
+    positions->x_in_pixels[lane] = (float)positions->x[lane] / 16;
+    positions->y_in_pixels[lane] = (float)positions->y[lane] / 16;
+}
+
 void pass_set_targets(cpu_pass *pass, const backend_targets *targets) {
     pass->samples = targets->samples;
     pass->layers = targets->layers;
@@ -19,12 +26,9 @@ void pass_set_targets(cpu_pass *pass, const backend_targets *targets) {
     pass->tiles_down = divide_up(targets->height, TILE_SIZE);
     pass->sample_reach = 0;
     for (uint32_t lane = 0; lane < 4 * MAX_SAMPLES; lane++) {
-        const uint32_t cell = lane / 4;
-        const int8_t *sample = SAMPLE_POSITIONS[pass->samples + cell % pass->samples];
-        pass->pixel_positions.x[lane] = 16 * (int32_t)(cell / pass->samples * 2 + lane % 2);
-        pass->pixel_positions.y[lane] = 16 * (int32_t)(lane / 2 % 2);
-        pass->sample_positions.x[lane] = pass->pixel_positions.x[lane] + sample[0];
-        pass->sample_positions.y[lane] = pass->pixel_positions.y[lane] + sample[1];
+        const int8_t *sample = SAMPLE_POSITIONS[pass->samples + lane / 4 % pass->samples];
+        place_lane(&pass->sample_positions, lane, pass->samples, sample);
+        place_lane(&pass->pixel_positions, lane, pass->samples, SAMPLE_POSITIONS[1]);
         pass->sample_reach = MAX(pass->sample_reach, abs(sample[0]) * SUBPIXELS / 16);
     }
 }

@@ -39,6 +39,7 @@ enum { DEPTH_SLOT = SCRIM_MAX_TARGETS };
 /* Where each lane of eight consecutive cells lies, from the centre of the first quad's first pixel. */
 typedef struct cell_positions {
     _Alignas(64) int32_t x[4 * MAX_SAMPLES], y[4 * MAX_SAMPLES]; /* in sixteenths of a pixel */
+    float x_in_pixels[4 * MAX_SAMPLES], y_in_pixels[4 * MAX_SAMPLES];
 } cell_positions;
 
 struct cpu_pass {

@@ -1,4 +1,6 @@
 /* Works out, once per change of state, what the kernels would otherwise decide for every triangle. */
+#include <math.h>
+
 #include "cpu/draw.h"
 
 /* One less than a comparison's number has a bit for each outcome that passes. */
@@ -54,7 +56,39 @@ static test_time choose_test_time(const cpu_state *state, uint32_t samples) {
     return writes_stencil(tests) || tests->depth_func == SCRIM_COMPARISON_NOT_EQUAL ? TEST_LATE : TEST_EARLY_AND_LATE;
 }
 
-static target_write derive_target(uint32_t slot, scrim_format view, const scrim_target_blend *blend) {
+static bool linear_alpha_factor(scrim_blend factor, float k[3]) {
+    const bool inverse = factor == SCRIM_BLEND_INV_SRC_ALPHA || factor == SCRIM_BLEND_INV_SRC1_ALPHA;
+    const float sign = inverse ? -1.0f : 1.0f;
+    k[0] = inverse || factor == SCRIM_BLEND_ONE;
+    k[1] = factor == SCRIM_BLEND_SRC_ALPHA || factor == SCRIM_BLEND_INV_SRC_ALPHA ? sign : 0;
+    k[2] = factor == SCRIM_BLEND_SRC1_ALPHA || factor == SCRIM_BLEND_INV_SRC1_ALPHA ? sign : 0;
+    return factor == SCRIM_BLEND_ZERO || k[0] != 0 || k[1] != 0 || k[2] != 0;
+}
+
+static write_kernel choose_kernel(target_write *target) {
+    const scrim_target_blend *blend = target->blend;
+    if (!blend->enable)
+        return WRITE_UNBLENDED;
+    if (!target->bytes || blend->op != SCRIM_BLEND_OP_ADD || blend->op_alpha != SCRIM_BLEND_OP_ADD ||
+        !linear_alpha_factor(blend->src_alpha, target->alpha.source) ||
+        !linear_alpha_factor(blend->dest_alpha, target->alpha.destination) || target->alpha.source[2] != 0 ||
+        (target->alpha.destination[2] != 0 && blend->dest < SCRIM_BLEND_SRC1_COLOR))
+        return WRITE_ANY_BLEND;
+#define X(from, to)                                                          \
+    if (blend->src == SCRIM_BLEND_##from && blend->dest == SCRIM_BLEND_##to) \
+        return WRITE_##from##_##to;
+    USUAL_BLENDS(X)
+#undef X
+    return WRITE_ANY_BLEND;
+}
+
+static float clamp_for(const format_info *format, float value) {
+    const float low = format->type == CHANNEL_SNORM ? -1 : 0;
+    return format->type == CHANNEL_FLOAT ? value : isnan(value) ? 0 : CLAMP(value, low, 1);
+}
+
+static target_write derive_target(const backend_output *output, uint32_t slot, scrim_format view) {
+    const scrim_target_blend *blend = &output->blend.targets[slot];
     const format_info *format = format_describe(view);
     const uint32_t present = (1U << format->channels) - 1;
     target_write target = {
@@ -64,8 +98,12 @@ static target_write derive_target(uint32_t slot, scrim_format view, const scrim_
         .words = divide_up(format->bytes, 4),
         .whole = (blend->write_mask & present) == present,
         .bytes = view == SCRIM_FORMAT_RGBA8_UNORM || view == SCRIM_FORMAT_BGRA8_UNORM,
-        .red = format->shift[0] / 8,
+        .swaps_red = view == SCRIM_FORMAT_BGRA8_UNORM,
     };
+    target.kernel = choose_kernel(&target);
+    for (uint32_t channel = 0; channel < 4; channel++)
+        target.constant[target.swaps_red && channel % 2 == 0 ? 2 - channel : channel] =
+            clamp_for(format, output->blend_factor[channel]);
     for (uint32_t channel = 0; channel < format->channels; channel++)
         if (blend->write_mask & 1U << channel)
             target.word_masks[format->shift[channel] / 32] |= UINT32_MAX >> (32 - format->bits[channel])
@@ -78,7 +116,7 @@ static void derive_targets(cpu_state *state, const backend_targets *targets) {
     for (uint32_t slot = 0; slot < SCRIM_MAX_TARGETS; slot++) {
         const scrim_target_blend *blend = &state->output.blend.targets[slot];
         if (blend->write_mask) {
-            const target_write target = derive_target(slot, targets->color[slot].format, blend);
+            const target_write target = derive_target(&state->output, slot, targets->color[slot].format);
             state->targets[state->target_count++] = target;
             state->overwrites &= target.whole && !blend->enable;
         } else if (targets->color[slot].texture) {
@@ -117,6 +155,9 @@ void state_derive(cpu_state *state, const backend_state *from, bool tracing) {
                           (from->output.blend.alpha_to_coverage && linked->color_mask & 1),
         .needs_facing = tracing || from->output.depth_stencil.stencil_enable ||
                         linked->stages[SCRIM_STAGE_PIXEL].system_values & 1U << IR_SV_IS_FRONT_FACE,
+        .finds_rectangles = program->last_stage == SCRIM_STAGE_GEOMETRY &&
+                            linked->geometry.output == SCRIM_PRIMITIVE_TRIANGLE &&
+                            program->slot_count == VERTEX_POSITION + 4 && !from->output.rasterizer.wireframe,
         .one_by_one = tracing || linked->writes_layer || linked->writes_viewport ||
                       linked->stages[SCRIM_STAGE_PIXEL].system_values & 1U << IR_SV_PRIMITIVE_ID,
         .viewport_count = from->viewports.count,
@@ -124,8 +165,8 @@ void state_derive(cpu_state *state, const backend_state *from, bool tracing) {
     state->test_time = choose_test_time(state, from->targets.samples);
     derive_targets(state, &from->targets);
     state->shades = state->target_count > 0 || (state->test_time != TEST_EARLY && state->depth.writes);
-    for (uint32_t sample = 0; sample < from->targets.samples; sample++)
-        state->sample_cells |= from->output.sample_mask & 1U << sample ? 15U << 4 * sample : 0;
+    for (uint32_t cell = 0; cell < MAX_SAMPLES; cell++)
+        state->sample_cells |= from->output.sample_mask >> cell % from->targets.samples & 1 ? 15U << 4 * cell : 0;
     for (uint32_t i = 0; i < state->viewport_count; i++)
         state->viewports[i] = derive_viewport(state, &from->viewports.viewports[i], from->viewports.bounds[i]);
 }

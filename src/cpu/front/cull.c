@@ -30,7 +30,8 @@ INLINE void load_corners(const vertex_group *group, const uint32_t *corners, vin
         uint32_t offsets[LANES];
         UNROLLED
         for (int lane = 0; lane < LANES; lane++)
-            offsets[lane] = corners[3 * lane + corner] * stride;
+            offsets[lane] =
+                (corner < 2 ? corners[3 * lane + corner] : corners[3 * lane + corner] & ~RECTANGLE) * stride;
         vfloat fields[4];
         v_load_records(group->vertices, offsets, fields);
         x[corner] = (vint)fields[0];
@@ -42,6 +43,7 @@ typedef struct culler {
     scrim_rect bounds;
     int32_t keep_clockwise, keep_counter; /* all ones or zero */
     int32_t sample_reach;
+    bool tests_tiny; /* exactly, which needs one sample and no rectangles */
 } culler;
 
 typedef struct verdicts {
@@ -68,7 +70,7 @@ INLINE verdicts judge(const culler *rules, const vint x[3], const vint y[3]) {
                        bottom >> TILE_SHIFT};
 
     const uint32_t tiny = result.visible & v_bits(((last_x - first_x) | (last_y - first_y)) < 2);
-    if (tiny && rules->sample_reach == 0)
+    if (tiny && rules->tests_tiny)
         result.visible &= ~tiny | v_bits(covers_a_center(x, y, first_x, first_y, clockwise));
 
     const uint32_t unclipped = v_bits(vi_min(vi_min(x[0], x[1]), x[2]) == UNCLIPPED);
@@ -80,13 +82,14 @@ INLINE verdicts judge(const culler *rules, const vint x[3], const vint y[3]) {
     return result;
 }
 
-bool KERNEL(cull_triangles)(cpu_worker *worker, const shaded_vertices *vertices, uint32_t *corners, uint32_t count) {
+/* Returns whether any bin now refers to the vertices' group. */
+static bool cull_triangles(cpu_worker *worker, const shaded_vertices *vertices, uint32_t *corners, uint32_t count) {
     const cpu_pass *pass = worker->pass;
     const vertex_group *group = vertices->group;
     const scrim_rasterizer_state *rasterizer = &group->viewport->state->output.rasterizer;
     const culler rules = {rect_intersect(group->viewport->bounds, pass->region),
                           -(int32_t)keeps_winding(rasterizer, true), -(int32_t)keeps_winding(rasterizer, false),
-                          pass->sample_reach};
+                          pass->sample_reach, pass->samples == 1 && !group->viewport->state->finds_rectangles};
     const int32_t tiles_across = (int32_t)pass->tiles_across;
     const uint16_t chunk = worker->bins.chunk;
     tile_bin *bins = worker->bins.bins;
@@ -101,7 +104,7 @@ bool KERNEL(cull_triangles)(cpu_worker *worker, const shaded_vertices *vertices,
         if (!(found.visible | found.to_clip))
             continue;
 
-        const uint32_t placed = found.to_clip | (vertices->group_is_scratch ? found.visible : 0);
+        const uint32_t placed = found.to_clip | (vertices->heap_bytes ? 0 : found.visible);
         const uint32_t awkward = placed | v_bits((found.first_x != found.last_x) | (found.first_y != found.last_y));
         uint32_t tiles[LANES];
         vi_store(tiles, vi_wrap_add(vi_wrap_mul(found.first_y, vi_splat(tiles_across)), found.first_x));
@@ -122,4 +125,19 @@ bool KERNEL(cull_triangles)(cpu_worker *worker, const shaded_vertices *vertices,
         }
     }
     return any_binned;
+}
+
+void KERNEL(bin_list)(cpu_worker *worker, const shaded_vertices *vertices, primitive_list list) {
+    const cpu_draw *draw = vertices->group->draw;
+    if (front_culls_by_vector(draw->state, list.type)) {
+        if (!cull_triangles(worker, vertices, list.corners, list.count) && vertices->heap_bytes)
+            heap_undo(&worker->heap, vertices->group, vertices->heap_bytes);
+        return;
+    }
+    for (uint32_t n = 0; n < list.count; n++) {
+        const uint32_t id = !draw->state->one_by_one ? 0
+                            : list.ids               ? list.ids[n]
+                                                     : assemble_primitive_id(&worker->front->piece, draw, n);
+        primitive_place(worker, vertices, list.type, list.corners + n * list.type, id);
+    }
 }

@@ -38,9 +38,9 @@ typedef struct piece {
 /* The last stage's vertices, in two forms with the same numbering. */
 typedef struct shaded_vertices {
     vertex_group *group; /* projected */
+    size_t heap_bytes;   /* 0 when the group is in scratch memory, so that primitives must be binned from copies */
     float *slots;        /* the first cpu_program.slot_count outputs of each, as the shader wrote them */
     uint32_t slot_count;
-    bool group_is_scratch; /* so triangles must be binned from copies */
 } shaded_vertices;
 
 static inline const float *shaded_slots(const shaded_vertices *vertices, uint32_t index) {
@@ -70,6 +70,23 @@ void front_begin_round(front_scratch *scratch);
 /* Makes the uniforms of the draw's stages, unless they are the previous draw's. */
 bool front_prepare(cpu_worker *worker, const cpu_draw *draw);
 
+/* `vertex_count` includes what whole vectors store past the last vertex. */
+bool front_begin_vertices(cpu_worker *worker, const cpu_draw *draw, scrim_primitive type, uint32_t vertex_count,
+                          shaded_vertices *vertices);
+
+static inline bool front_culls_by_vector(const cpu_state *state, scrim_primitive type) {
+    return type == SCRIM_PRIMITIVE_TRIANGLE && !state->one_by_one && !state->output.rasterizer.wireframe;
+}
+
+static inline uint32_t front_geometry_input_stride(const cpu_program *program) {
+    return MAX(program->linked.stages[SCRIM_STAGE_VERTEX].varying_count, 4) * sizeof(float);
+}
+
+/* How many of the last stage's vertices fit the scratch memory. */
+static inline uint32_t front_output_capacity(const cpu_program *program) {
+    return PIECE_BYTES / MAX(program->vertex_stride, program->slot_count * sizeof(float));
+}
+
 static inline bool keeps_winding(const scrim_rasterizer_state *rasterizer, bool clockwise) {
     return rasterizer->cull != (clockwise != rasterizer->front_counter_clockwise ? SCRIM_CULL_FRONT : SCRIM_CULL_BACK);
 }
@@ -86,6 +103,10 @@ void assemble_begin_piece(piece *out, const cpu_draw *draw, uint64_t first, uint
 
 /* Whether the piece's corners are simply consecutive indices, which a kernel reads faster. */
 bool assemble_is_plain_list(const cpu_draw *draw, const piece *out);
+
+static inline uint32_t assemble_primitive_id(const piece *from, const cpu_draw *draw, uint32_t n) {
+    return (uint32_t)(((uint64_t)from->first_primitive + n) % draw->primitives);
+}
 
 /* Sets each corner to its vertex's ID. */
 void assemble_read_corners(piece *out, const cpu_draw *draw);

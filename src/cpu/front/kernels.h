@@ -26,9 +26,22 @@ void KERNEL(store_outputs)(const cpu_worker *worker, const cpu_register *outputs
 /* Stores the last stage's outputs in both forms. */
 void KERNEL(store_vertices)(const cpu_worker *worker, const shaded_vertices *vertices, vertex_rows rows);
 
+/* ---- geometry.c ---- */
+
+/* Takes the piece through its vertex and geometry shaders. */
+void KERNEL(run_geometry_stage)(cpu_worker *worker, const cpu_draw *draw);
+
 /* ---- cull.c ---- */
 
-/* Bins those of the triangles that may cover a sample. Returns whether any bin now refers to the vertices' group. */
-bool KERNEL(cull_triangles)(cpu_worker *worker, const shaded_vertices *vertices, uint32_t *corners, uint32_t count);
+/* Primitives of one type. Without a list of IDs, they count up from the piece's first. */
+typedef struct primitive_list {
+    scrim_primitive type;
+    uint32_t *corners;
+    const uint32_t *ids;
+    uint32_t count;
+} primitive_list;
+
+/* Bins those that may cover a sample. */
+void KERNEL(bin_list)(cpu_worker *worker, const shaded_vertices *vertices, primitive_list list);
 
 #endif

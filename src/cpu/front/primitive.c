@@ -21,8 +21,12 @@ static screen_vertex *vertex_at(placement *place, uint32_t n) {
     return (screen_vertex *)(place->vertices + (size_t)n * place->header.stride);
 }
 
+static size_t group_size(const placement *place, uint32_t vertex_count) {
+    return sizeof(vertex_group) + (size_t)vertex_count * place->header.stride;
+}
+
 static vertex_group *new_group(const placement *place, uint32_t vertex_count, uint32_t flags) {
-    vertex_group *group = worker_alloc(place->worker, sizeof *group + (size_t)vertex_count * place->header.stride);
+    vertex_group *group = worker_alloc(place->worker, group_size(place, vertex_count));
     if (group) {
         *group = place->header;
         group->flags = (uint16_t)flags;
@@ -31,43 +35,44 @@ static vertex_group *new_group(const placement *place, uint32_t vertex_count, ui
 }
 
 /* Returns whether it touches any tile. */
-static bool bin_triangle(const placement *place, const vertex_group *group, uint16_t a, uint16_t b, uint16_t c) {
-    const screen_vertex *u = group_vertex(group, a), *v = group_vertex(group, b), *w = group_vertex(group, c);
+static bool bin_corners(const placement *place, const vertex_group *group, uint32_t a, uint32_t b, uint32_t c) {
+    const screen_vertex *u = group_vertex(group, a), *v = group_vertex(group, b),
+                        *w = group_vertex(group, c & ~RECTANGLE);
     const scrim_rect touched = {MIN(MIN(u->x, v->x), w->x) >> SUBPIXEL_BITS,
                                 MIN(MIN(u->y, v->y), w->y) >> SUBPIXEL_BITS,
                                 (MAX(MAX(u->x, v->x), w->x) + SUBPIXELS - 1) >> SUBPIXEL_BITS,
                                 (MAX(MAX(u->y, v->y), w->y) + SUBPIXELS - 1) >> SUBPIXEL_BITS};
-    const scrim_rect pixels = rect_intersect(touched, place->bounds);
+    const scrim_rect pixels =
+        rect_intersect(group->flags & GROUP_LINE ? *group_line_pixels(group) : touched, place->bounds);
     if (pixels.left >= pixels.right || pixels.top >= pixels.bottom || screen_area(u, v, w) == 0)
         return false;
     const tile_range tiles = {pixels.left >> TILE_SHIFT, pixels.top >> TILE_SHIFT, (pixels.right - 1) >> TILE_SHIFT,
                               (pixels.bottom - 1) >> TILE_SHIFT};
-    bins_add_spanning(place->worker, place->layer, tiles, (bin_entry){group, {a, b, c}, place->worker->bins.chunk});
+    const bin_entry entry = {group, {(uint16_t)a, (uint16_t)b, (uint16_t)c}, place->worker->bins.chunk};
+    bins_add_spanning(place->worker, place->layer, tiles, entry);
     return true;
 }
 
-static void bin_quadrilateral(const placement *place, vertex_group *group, bool covers) {
-    const bool first = covers && bin_triangle(place, group, 0, 1, 2);
-    const bool second = covers && bin_triangle(place, group, 1, 3, 2);
-    if (!first && !second)
-        heap_undo(&place->worker->heap, group, sizeof *group + 4 * (size_t)group->stride);
+static void place_point(placement *place, float size) {
+    vertex_group *group = new_group(place, 3, GROUP_FRONT);
+    if (group && !(shape_point(place->program, vertex_at(place, 0), size, group->vertices) &&
+                   bin_corners(place, group, 0, 1, 2 | RECTANGLE)))
+        heap_undo(&place->worker->heap, group, group_size(place, 3));
 }
 
-static void place_point(placement *place, float size) {
-    vertex_group *group = new_group(place, 4, GROUP_FRONT);
+static void place_line(placement *place, uint32_t start, uint32_t end, uint32_t facing) {
+    const screen_vertex *from = vertex_at(place, start), *to = vertex_at(place, end);
+    const bool wide = place->rasterizer->multisample_enable;
+    /* An aliased line's pixels take the place of a fourth vertex. */
+    vertex_group *group = new_group(place, 4, facing | (wide ? 0 : GROUP_LINE));
     if (!group)
         return;
-    shape_point(place->program, vertex_at(place, 0), size, group->vertices);
-    bin_quadrilateral(place, group, size > 0);
-}
-
-static void place_line(placement *place, uint32_t from, uint32_t to, uint32_t facing) {
-    const bool wide = place->rasterizer->multisample_enable;
-    vertex_group *group = new_group(place, 4, facing | (wide ? 0 : GROUP_WHOLE_PIXELS));
-    if (group)
-        bin_quadrilateral(place, group,
-                          (wide ? shape_wide_line : shape_aliased_line)(place->program, vertex_at(place, from),
-                                                                        vertex_at(place, to), group->vertices));
+    const bool covers = wide ? shape_wide_line(place->program, from, to, group->vertices)
+                             : shape_aliased_line(place->program, from, to, group->vertices, group_line_pixels(group));
+    const bool first = covers && bin_corners(place, group, 0, 1, 2);
+    const bool second = covers && wide && bin_corners(place, group, 1, 3, 2);
+    if (!first && !second)
+        heap_undo(&place->worker->heap, group, group_size(place, 4));
 }
 
 /* The edges of a wireframe take the bias of their triangle, which the tiles never see. */
@@ -82,7 +87,7 @@ static void bias_wireframe(placement *place) {
         vertex_at(place, i)->z += bias;
 }
 
-static void place_polygon(placement *place, const clip_polygon *polygon) {
+static void place_polygon(placement *place, const clip_polygon *polygon, uint32_t rectangle) {
     int64_t areas[MAX_CLIPPED_VERTICES] = {0}, area = 0;
     for (uint32_t i = 2; i < place->count; i++)
         area += areas[i] = screen_area(vertex_at(place, 0), vertex_at(place, i - 1), vertex_at(place, i));
@@ -105,7 +110,7 @@ static void place_polygon(placement *place, const clip_polygon *polygon) {
     /* Snapping can turn a sliver of the fan over, and it would then cover samples twice. */
     for (uint32_t i = 2; i < place->count; i++)
         if ((areas[i] > 0) == clockwise)
-            bin_triangle(place, group, 0, (uint16_t)(i - 1), (uint16_t)i);
+            bin_corners(place, group, 0, i - 1, i | rectangle);
 }
 
 /* Every vertex gets the first corner's flat values, so it no longer matters which comes first. */
@@ -141,8 +146,8 @@ void primitive_place(cpu_worker *worker, const shaded_vertices *vertices, scrim_
     const float *slots[3];
     const screen_vertex *shaded[3];
     for (uint32_t i = 0; i < 3; i++) {
-        slots[i] = shaded_slots(vertices, corners[i < type ? i : 0]);
-        shaded[i] = group_vertex(vertices->group, corners[i < type ? i : 0]);
+        slots[i] = shaded_slots(vertices, corners[i < type ? i : 0] & ~RECTANGLE);
+        shaded[i] = group_vertex(vertices->group, corners[i < type ? i : 0] & ~RECTANGLE);
     }
     const cpu_viewport *viewport =
         &state->viewports[chosen_index(linked->writes_viewport, slots[0], VERTEX_VIEWPORT, state->viewport_count)];
@@ -171,5 +176,5 @@ void primitive_place(cpu_worker *worker, const shaded_vertices *vertices, scrim_
     else if (type == SCRIM_PRIMITIVE_LINE)
         place_line(&place, 0, 1, GROUP_FRONT);
     else
-        place_polygon(&place, &polygon);
+        place_polygon(&place, &polygon, corners[2] & RECTANGLE);
 }

@@ -54,3 +54,18 @@ bool front_prepare(cpu_worker *worker, const cpu_draw *draw) {
     }
     return true;
 }
+
+bool front_begin_vertices(cpu_worker *worker, const cpu_draw *draw, scrim_primitive type, uint32_t vertex_count,
+                          shaded_vertices *vertices) {
+    const cpu_state *state = draw->state;
+    const cpu_program *program = state->program;
+    front_scratch *scratch = worker->front;
+    const bool copied = !front_culls_by_vector(state, type) || worker->pass->partial || !program->linked.rasterizes;
+    const size_t size = copied ? 0 : sizeof(vertex_group) + (size_t)vertex_count * program->vertex_stride;
+    vertex_group *group = copied ? (vertex_group *)scratch->group : worker_alloc(worker, size);
+    if (!group)
+        return false;
+    *group = (vertex_group){state->viewports, draw, scratch->pixel_uniforms, .stride = program->vertex_stride};
+    *vertices = (shaded_vertices){group, size, (float *)scratch->slots, program->slot_count};
+    return true;
+}

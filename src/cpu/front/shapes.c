@@ -12,15 +12,15 @@ static screen_vertex *corner_at(const cpu_program *program, uint8_t *corners, in
 
 static screen_vertex *copy_shifted(const cpu_program *program, const screen_vertex *from, float x, float y,
                                    screen_vertex *to) {
-    memmove(to, from, program->vertex_stride);
+    memcpy(to, from, program->vertex_stride);
     to->x = clip_snap((float)from->x + x);
     to->y = clip_snap((float)from->y + y);
     return to;
 }
 
-void shape_point(const cpu_program *program, const screen_vertex *center, float size, uint8_t *corners) {
+bool shape_point(const cpu_program *program, const screen_vertex *center, float size, uint8_t *corners) {
     const float side = size * SUBPIXELS;
-    for (int n = 0; n < 4; n++) {
+    for (int n = 0; n < 3; n++) {
         const float u = (float)(n & 1), v = (float)(n >> 1);
         screen_vertex *corner =
             copy_shifted(program, center, (u - 0.5f) * side, (v - 0.5f) * side, corner_at(program, corners, n));
@@ -29,6 +29,7 @@ void shape_point(const cpu_program *program, const screen_vertex *center, float 
             corner->varyings[program->linked.varying_count + 1] = v;
         }
     }
+    return size > 0;
 }
 
 bool shape_wide_line(const cpu_program *program, const screen_vertex *from, const screen_vertex *to, uint8_t *corners) {
@@ -53,45 +54,20 @@ static int32_t next_pixel_edge(const screen_vertex *end, bool steep, bool forwar
     return center + (forward == left_behind ? HALF_PIXEL : -HALF_PIXEL);
 }
 
-/* The vertex at `t` of the way along the line on the screen, where t may be a little outside 0..1. */
-static void slide(const cpu_program *program, const screen_vertex *from, const screen_vertex *to, double t,
-                  screen_vertex *out) {
-    memcpy(out, from, program->vertex_stride);
-    if (!(from->inverse_w + t * ((double)to->inverse_w - from->inverse_w) > 0))
-        t = CLAMP(t, 0, 1);
-    const double inverse_w = from->inverse_w + t * ((double)to->inverse_w - from->inverse_w);
-    out->z = (float)(from->z + t * ((double)to->z - from->z));
-    out->inverse_w = (float)inverse_w;
-    for (uint32_t i = 0; i < program->linked.varying_count; i++) {
-        const scrim_interpolation mode = program->linked.varyings[i].interpolation;
-        const double weight = mode == SCRIM_INTERPOLATE_LINEAR ? t : t * to->inverse_w / inverse_w;
-        if (mode != SCRIM_INTERPOLATE_FLAT)
-            out->varyings[i] = (float)(from->varyings[i] + weight * ((double)to->varyings[i] - from->varyings[i]));
-    }
-}
-
-/* The diamond rule lights one pixel in each column (or row, if steep) between two that the ends decide. So does a
- * parallelogram one pixel thick, whose ends are moved along the line to the sides of those columns. */
+/* The diamond rule lights one pixel in each column (or row, if steep) between two that the ends decide: the one whose
+ * centre is within half a pixel of the line, the upper or the left one on a tie. */
 bool shape_aliased_line(const cpu_program *program, const screen_vertex *from, const screen_vertex *to,
-                        uint8_t *corners) {
-    const int32_t dx = to->x - from->x, dy = to->y - from->y;
-    const bool steep = abs(dy) > abs(dx);
-    const int32_t major = steep ? dy : dx, minor = steep ? dx : dy;
-    const int32_t edges[2] = {next_pixel_edge(from, steep, major > 0), next_pixel_edge(to, steep, major > 0)};
-    if (major > 0 ? edges[0] >= edges[1] : edges[0] <= edges[1])
-        return false;
-
-    /* A line exactly between two rows belongs to the upper, but the fill rule gives a falling edge to the lower. */
-    const int32_t tie_break = !steep && (int64_t)dx * dy > 0;
-    for (int end = 0; end < 2; end++) {
-        const double t = (double)(edges[end] - (steep ? from->y : from->x)) / major;
-        const int32_t across = (steep ? from->x : from->y) + (int32_t)lrint(t * minor) - tie_break;
-        screen_vertex *first = corner_at(program, corners, 2 * end);
-        slide(program, from, to, t, first);
-        first->x = steep ? across - HALF_PIXEL : edges[end];
-        first->y = steep ? edges[end] : across - HALF_PIXEL;
-        copy_shifted(program, first, steep ? SUBPIXELS : 0, steep ? 0 : SUBPIXELS,
-                     corner_at(program, corners, 2 * end + 1));
+                        uint8_t *corners, scrim_rect *pixels) {
+    const bool steep = abs(to->y - from->y) > abs(to->x - from->x), forward = steep ? to->y > from->y : to->x > from->x;
+    const int32_t start = next_pixel_edge(from, steep, forward) / SUBPIXELS;
+    const int32_t end = next_pixel_edge(to, steep, forward) / SUBPIXELS;
+    *pixels = (scrim_rect){(MIN(from->x, to->x) >> SUBPIXEL_BITS) - 1, (MIN(from->y, to->y) >> SUBPIXEL_BITS) - 1,
+                           (MAX(from->x, to->x) >> SUBPIXEL_BITS) + 2, (MAX(from->y, to->y) >> SUBPIXEL_BITS) + 2};
+    *(steep ? &pixels->top : &pixels->left) = forward ? start : end;
+    *(steep ? &pixels->bottom : &pixels->right) = forward ? end : start;
+    for (int n = 0; n < 3; n++) {
+        const float shift = n < 2 ? -HALF_PIXEL : HALF_PIXEL;
+        copy_shifted(program, n == 1 ? to : from, steep ? shift : 0, steep ? 0 : shift, corner_at(program, corners, n));
     }
-    return true;
+    return forward ? start < end : start > end;
 }

@@ -33,6 +33,15 @@ INLINE vfloat v_repeat(const void *quad) {
 #endif
 }
 
+/* By the top bit of each lane of `mask` alone. */
+INLINE vint vi_select_by_sign(vint mask, vint a, vint b) {
+#if LANES == 8
+    return (vint)_mm256_blendv_ps((vfloat)b, (vfloat)a, (vfloat)mask);
+#else
+    return vi_select(mask < 0, a, b);
+#endif
+}
+
 INLINE vuint vu_splat(uint32_t value) { return (vuint)vi_splat((int32_t)value); }
 INLINE vuint vu_load(const void *from) { return (vuint)vi_load(from); }
 

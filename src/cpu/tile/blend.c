@@ -27,9 +27,10 @@ INLINE void store_quads(const quad_batch *batch, uint8_t *plane, const uint32_t 
                                     {0, 0, -1, 0},  {-1, 0, -1, 0},  {0, -1, -1, 0},  {-1, -1, -1, 0},
                                     {0, 0, 0, -1},  {-1, 0, 0, -1},  {0, -1, 0, -1},  {-1, -1, 0, -1},
                                     {0, 0, -1, -1}, {-1, 0, -1, -1}, {0, -1, -1, -1}, {-1, -1, -1, -1}};
+    const uint32_t *const quads = batch->quads, *const coverages = batch->coverage;
     for (uint32_t n = 0, count = batch->count; n < count; n++) {
-        uint8_t *cells = plane + (size_t)batch->quads[n] * samples * CELL_BYTES;
-        const uint32_t coverage = batch->coverage[n];
+        uint8_t *cells = plane + (size_t)quads[n] * samples * CELL_BYTES;
+        const uint32_t coverage = coverages[n];
         if (samples < QUADS || QUADS == 1) {
             UNROLLED
             for (uint32_t sample = 0; sample < samples; sample++, cells += CELL_BYTES) {
@@ -46,18 +47,20 @@ INLINE void store_quads(const quad_batch *batch, uint8_t *plane, const uint32_t 
     }
 }
 
-static void replace(const tile_scratch *tile, const target_write *target, const blend_source *source) {
+static void replace(tile_scratch *tile, const target_write *target, const blend_source *source) {
     const quad_batch *batch = &tile->batch;
     const float *const rows[4] = {source->channels[0], source->channels[1], source->channels[2], source->channels[3]};
+    const uint32_t lanes = 4 * batch->count;
+    const bool bytes = target->bytes;
     _Alignas(64) uint32_t words[4][BATCH_LANES];
-    for (uint32_t lane = 0; target->bytes && lane < 4 * batch->count; lane += LANES) {
+    for (uint32_t lane = 0; bytes && lane < lanes; lane += LANES) {
         vfloat steps[4];
         UNROLLED
         for (int channel = 0; channel < 4; channel++)
             steps[channel] = v_saturate(v_load(rows[channel] + lane)) * 255;
         vi_store(words[0] + lane, pack_steps(steps));
     }
-    for (uint32_t lane = 0; !target->bytes && lane < 4 * batch->count; lane += LANES) {
+    for (uint32_t lane = 0; !bytes && lane < lanes; lane += LANES) {
         const vfloat color[4] = {v_load(rows[0] + lane), v_load(rows[1] + lane), v_load(rows[2] + lane),
                                  v_load(rows[3] + lane)};
         vint encoded[4];
@@ -77,9 +80,6 @@ static void replace(const tile_scratch *tile, const target_write *target, const 
 }
 
 /* ---- The equation ---- */
-
-/* To the range from `low` to 1, with NaN becoming 0. */
-INLINE vfloat v_clamp_number(vfloat a, float low) { return v_clamp((vfloat)((vint)a & (a == a)), low, 1); }
 
 typedef struct blend_inputs {
     vfloat source[4], second[4], destination[4];
@@ -121,32 +121,22 @@ INLINE vfloat combine(scrim_blend_op op, vfloat source, vfloat source_factor, vf
     }
 }
 
-/* The alpha factors that do not read the target or the blend constant, as k[0] + k[1] * s.a + k[2] * s1.a. */
-static bool linear_alpha_factor(scrim_blend factor, float k[3]) {
-    const bool inverse = factor == SCRIM_BLEND_INV_SRC_ALPHA || factor == SCRIM_BLEND_INV_SRC1_ALPHA;
-    const float sign = inverse ? -1.0f : 1.0f;
-    k[0] = inverse || factor == SCRIM_BLEND_ONE;
-    k[1] = factor == SCRIM_BLEND_SRC_ALPHA || factor == SCRIM_BLEND_INV_SRC_ALPHA ? sign : 0;
-    k[2] = factor == SCRIM_BLEND_SRC1_ALPHA || factor == SCRIM_BLEND_INV_SRC1_ALPHA ? sign : 0;
-    return factor == SCRIM_BLEND_ZERO || k[0] != 0 || k[1] != 0 || k[2] != 0;
-}
-
-typedef struct blend_job {
-    tile_scratch *tile;
-    const target_write *target;
-    blend_source source;
-    float constant[4];
-    bool clamps;
-    float low; /* of a normalized format's range */
-    float source_alpha[3], stored_alpha[3];
-} blend_job;
-
 /* With constant colour factors this is a kernel for 8-bit targets; with SCRIM_BLEND_DEFAULT it serves any state. */
 typedef struct blend_kind {
     scrim_blend source, destination;
 } blend_kind;
 
 INLINE bool is_general(blend_kind kind) { return kind.source == SCRIM_BLEND_DEFAULT; }
+
+/* What a batch's vectors share, held apart from anything that the kernels store to. */
+typedef struct blend_job {
+    tile_scratch *tile;
+    const target_write *target;
+    const float *source[8];
+    const uint32_t *coverage;
+    alpha_factors alpha;
+    vint mask; /* of the first word */
+} blend_job;
 
 INLINE vfloat linear_factor(const float k[3], const blend_inputs *in, bool dual) {
     const vfloat first = v_fma(in->source[3], v_splat(k[1]), v_splat(k[0]));
@@ -158,17 +148,16 @@ INLINE vint blend_usual(const blend_job *job, const blend_inputs *in, vint word,
     vfloat steps[4];
     unpack_steps(word, steps);
     UNROLLED
-    for (int channel = 0; channel < 4; channel++)
-        steps[channel] = combine(
-            SCRIM_BLEND_OP_ADD, in->source[channel],
-            channel < 3 ? factor_of(kind.source, channel, in) : linear_factor(job->source_alpha, in, dual),
-            steps[channel],
-            channel < 3 ? factor_of(kind.destination, channel, in) : linear_factor(job->stored_alpha, in, dual), 255);
+    for (int channel = 0; channel < 3; channel++)
+        steps[channel] = combine(SCRIM_BLEND_OP_ADD, in->source[channel], factor_of(kind.source, channel, in),
+                                 steps[channel], factor_of(kind.destination, channel, in), 255);
+    steps[3] = combine(SCRIM_BLEND_OP_ADD, in->source[3], linear_factor(job->alpha.source, in, false), steps[3],
+                       linear_factor(job->alpha.destination, in, dual), 255);
     return pack_steps(steps);
 }
 
-static void blend_general(const blend_job *job, blend_inputs *in, uint32_t sample, vint words[4]) {
-    const target_write *target = job->target;
+static void blend_general(tile_scratch *tile, const target_write *target, blend_inputs *in, uint32_t sample,
+                          vint words[4]) {
     const scrim_target_blend *state = target->blend;
     const float scale = target->bytes ? 255 : 1;
     vfloat stored[4];
@@ -176,15 +165,17 @@ static void blend_general(const blend_job *job, blend_inputs *in, uint32_t sampl
         unpack_steps(words[0], stored);
     else
         texel_decode(target->format, words, stored);
+    UNROLLED
     for (int channel = 0; channel < 4; channel++)
         in->destination[channel] = stored[channel] * (1 / scale);
+    UNROLLED
     for (int channel = 0; channel < 4; channel++) {
         const vfloat source_factor = factor_of(channel < 3 ? state->src : state->src_alpha, channel, in);
         const vfloat stored_factor = factor_of(channel < 3 ? state->dest : state->dest_alpha, channel, in);
         stored[channel] = combine(channel < 3 ? state->op : state->op_alpha, in->source[channel], source_factor,
                                   stored[channel], stored_factor, scale);
-        for (uint32_t lane = 0; job->tile->batch.traced && lane < 4; lane++)
-            trace_blend(job->tile, target, 4 * sample + lane, channel,
+        for (uint32_t lane = 0; tile->batch.traced && lane < 4; lane++)
+            trace_blend(tile, target, 4 * sample + lane, channel,
                         (trace_factors){in->source[channel][lane], source_factor[lane], stored_factor[lane]});
     }
     if (target->bytes)
@@ -193,24 +184,32 @@ static void blend_general(const blend_job *job, blend_inputs *in, uint32_t sampl
         texel_encode(target->format, stored, words);
 }
 
+INLINE vfloat load_source(const blend_job *job, int channel, uint32_t first, blend_kind kind) {
+    const vfloat value = v_load(job->source[channel] + 4 * first);
+    if (!is_general(kind))
+        return v_saturate(value);
+    const channel_type type = job->target->format->type;
+    return type == CHANNEL_FLOAT ? value
+                                 : v_clamp((vfloat)((vint)value & (value == value)), type == CHANNEL_SNORM ? -1 : 0, 1);
+}
+
 /* Blends one vector of quads, no two of which are the same. */
 INLINE void blend_quads(const blend_job *job, uint32_t first, void *const cells[QUADS], blend_kind kind,
                         uint32_t samples) {
-    const bool general = is_general(kind), clamps = job->clamps;
+    const bool general = is_general(kind);
     const uint32_t word_count = general ? job->target->words : 1;
-    blend_inputs in = {.constant = job->constant};
+    blend_inputs in;
+    in.constant = job->target->constant;
     UNROLLED
     for (int channel = 0; channel < 4; channel++) {
-        const vfloat source = v_load(job->source.channels[channel] + 4 * first);
-        const vfloat second = v_load(job->source.channels[4 + channel] + 4 * first);
-        in.source[channel] = !general ? v_saturate(source) : clamps ? v_clamp_number(source, job->low) : source;
-        in.second[channel] = !general ? v_saturate(second) : clamps ? v_clamp_number(second, job->low) : second;
+        in.source[channel] = load_source(job, channel, first, kind);
+        in.second[channel] = load_source(job, 4 + channel, first, kind);
     }
-    const vint coverage = v_spread(job->tile->batch.coverage + first);
+    const vint coverage = v_spread(job->coverage + first);
     vint old[4] = {0}, blended[4] = {0};
     for (uint32_t sample = 0; sample < samples; sample++) {
         /* A pixel's samples are mostly alike, and then so are their results. */
-        vint changed = vi_splat(sample == 0 || (general && job->tile->batch.traced) ? -1 : 0);
+        vint changed = vi_splat(general && job->tile->batch.traced ? -1 : 0);
         for (uint32_t word = 0; word < word_count; word++) {
             const vint loaded = (vint)v_load_quads((const void *const *)cells,
                                                    word * surface_plane_bytes(samples) + sample * CELL_BYTES);
@@ -219,14 +218,16 @@ INLINE void blend_quads(const blend_job *job, uint32_t first, void *const cells[
         }
         if (sample == 0 || v_any(changed)) {
             if (general)
-                blend_general(job, &in, sample, memcpy(blended, old, sizeof old));
+                blend_general(job->tile, job->target, &in, sample, memcpy(blended, old, sizeof old));
             else
                 blended[0] = blend_usual(job, &in, old[0], kind);
         }
         for (uint32_t word = 0; word < word_count; word++) {
-            const vint written = v_covered(coverage, sample) & (int32_t)job->target->word_masks[word];
-            v_store_quads(cells, word * surface_plane_bytes(samples) + sample * CELL_BYTES,
-                          (vfloat)(old[word] ^ ((old[word] ^ blended[word]) & written)));
+            const vint covered = v_covered(coverage, sample);
+            const vint written = general ? covered & (int32_t)job->target->word_masks[word] : covered;
+            v_store_quads(
+                cells, word * surface_plane_bytes(samples) + sample * CELL_BYTES,
+                (vfloat)(old[word] ^ ((old[word] ^ blended[word]) & (general ? written : written & job->mask))));
         }
     }
 }
@@ -241,76 +242,61 @@ INLINE bool has_repeats(const uint32_t quads[QUADS]) {
     return repeats;
 }
 
-INLINE void blend_batch(const blend_job *shared, blend_kind kind, uint32_t samples) {
-    const blend_job job = *shared;
-    const quad_batch *batch = &job.tile->batch;
-    uint8_t *plane = job.tile->cells[job.target->slot];
-    for (uint32_t first = 0, count = batch->count; first < count; first += QUADS) {
-        /* Quads on the same pixels take turns, as do those of a vector that is not full. */
-        const uint32_t *quads = batch->quads + first, present = MIN(count - first, QUADS);
-        const bool in_turns = present < QUADS || has_repeats(quads);
-        for (uint32_t turn = 0; turn < (in_turns ? present : 1); turn++) {
-            void *cells[QUADS];
+INLINE void blend_batch(tile_scratch *tile, const target_write *target, const blend_source *source, blend_kind kind,
+                        uint32_t samples) {
+    blend_job job = {tile, target, .coverage = tile->batch.coverage, .alpha = target->alpha,
+                     .mask = vi_splat((int32_t)target->word_masks[0])};
+    UNROLLED
+    for (int channel = 0; channel < 8; channel++)
+        job.source[channel] = source->channels[channel];
+    const uint32_t *const quads = tile->batch.quads, count = tile->batch.count;
+    uint8_t *const plane = tile->cells[target->slot];
+    for (uint32_t first = 0; first < count; first += QUADS) {
+        void *cells[QUADS];
+        UNROLLED
+        for (uint32_t quad = 0; quad < QUADS; quad++)
+            cells[quad] = plane + (size_t)quads[first + quad] * samples * CELL_BYTES;
+        if (__builtin_expect(!has_repeats(quads + first), true)) {
+            blend_quads(&job, first, cells, kind, samples);
+            continue;
+        }
+        /* Quads on the same pixels take turns. The padding of a batch repeats its last quad, and needs no turn. */
+        for (uint32_t turn = 0; turn < MIN(count - first, QUADS); turn++) {
+            void *alone[QUADS];
             UNROLLED
             for (uint32_t quad = 0; quad < QUADS; quad++)
-                cells[quad] = in_turns && quad != turn ? job.tile->spare_cells
-                                                       : plane + (size_t)quads[quad] * samples * CELL_BYTES;
-            blend_quads(&job, first, cells, kind, samples);
+                alone[quad] =
+                    quad == turn ? plane + (size_t)quads[first + quad] * samples * CELL_BYTES : tile->spare_cells;
+            blend_quads(&job, first, alone, kind, samples);
         }
     }
 }
 
-#define USUAL_BLENDS(X)         \
-    X(SRC_ALPHA, INV_SRC_ALPHA) \
-    X(ONE, INV_SRC_ALPHA)       \
-    X(SRC_ALPHA, ONE)           \
-    X(ONE, ONE)                 \
-    X(ZERO, SRC_COLOR)          \
-    X(ONE, SRC1_COLOR)
+typedef void blender(tile_scratch *tile, const target_write *target, const blend_source *source);
 
-static bool blend_if_usual(blend_job *job) {
-    const scrim_target_blend *state = job->target->blend;
-    const uint32_t samples = job->tile->samples;
-    if (!job->target->bytes || job->tile->batch.traced || state->op != SCRIM_BLEND_OP_ADD ||
-        state->op_alpha != SCRIM_BLEND_OP_ADD || !linear_alpha_factor(state->src_alpha, job->source_alpha) ||
-        !linear_alpha_factor(state->dest_alpha, job->stored_alpha))
-        return false;
-    const bool alpha_is_dual = job->source_alpha[2] != 0 || job->stored_alpha[2] != 0;
-#define X(from, to)                                                                        \
-    if (state->src == SCRIM_BLEND_##from && state->dest == SCRIM_BLEND_##to &&             \
-        (!alpha_is_dual || SCRIM_BLEND_##to >= SCRIM_BLEND_SRC1_COLOR)) {                  \
-        if (samples == 1)                                                                  \
-            blend_batch(job, (blend_kind){SCRIM_BLEND_##from, SCRIM_BLEND_##to}, 1);       \
-        else                                                                               \
-            blend_batch(job, (blend_kind){SCRIM_BLEND_##from, SCRIM_BLEND_##to}, samples); \
-        return true;                                                                       \
+#define DEFINE_BLENDER(from, to)                                                                                  \
+    static void blend_##from##_##to(tile_scratch *tile, const target_write *target, const blend_source *source) { \
+        const blend_kind kind = {SCRIM_BLEND_##from, SCRIM_BLEND_##to};                                           \
+        if (tile->samples == 1)                                                                                   \
+            blend_batch(tile, target, source, kind, 1);                                                           \
+        else                                                                                                      \
+            blend_batch(tile, target, source, kind, tile->samples);                                               \
     }
-    USUAL_BLENDS(X)
-#undef X
-    return false;
+USUAL_BLENDS(DEFINE_BLENDER)
+
+static void blend_any(tile_scratch *tile, const target_write *target, const blend_source *source) {
+    blend_batch(tile, target, source, (blend_kind){0}, tile->samples);
 }
 
-void KERNEL(write_target)(tile_scratch *tile, const target_write *target, blend_source source) {
-    /* The 8-bit kernels number channels by their bytes. */
-    const bool swapped = target->bytes && target->red == 2;
-    for (int red = 0; swapped && red < 8; red += 4) {
-        const float *blue = source.channels[red + 2];
-        source.channels[red + 2] = source.channels[red];
-        source.channels[red] = blue;
+#define LIST_BLENDER(from, to) [WRITE_##from##_##to] = blend_##from##_##to,
+static blender *const BLENDERS[] = {
+    [WRITE_UNBLENDED] = replace, [WRITE_ANY_BLEND] = blend_any, USUAL_BLENDS(LIST_BLENDER)};
+
+void KERNEL(write_target)(tile_scratch *tile, const target_write *target, blend_source *source) {
+    for (int red = 0; target->swaps_red && red < 8; red += 4) {
+        const float *blue = source->channels[red + 2];
+        source->channels[red + 2] = source->channels[red];
+        source->channels[red] = blue;
     }
-    if (!target->blend->enable) {
-        replace(tile, target, &source);
-        return;
-    }
-    blend_job job = {tile, target, source};
-    if (blend_if_usual(&job))
-        return;
-    job.low = target->format->type == CHANNEL_SNORM ? -1 : 0;
-    job.clamps = target->format->type != CHANNEL_FLOAT;
-    for (int channel = 0; channel < 4; channel++) {
-        const float given =
-            tile->batch.viewport->state->output.blend_factor[swapped && channel % 2 == 0 ? 2 - channel : channel];
-        job.constant[channel] = job.clamps ? v_clamp_number(v_splat(given), job.low)[0] : given;
-    }
-    blend_batch(&job, (blend_kind){0}, tile->samples);
+    BLENDERS[tile->batch.traced && target->blend->enable ? WRITE_ANY_BLEND : target->kernel](tile, target, source);
 }

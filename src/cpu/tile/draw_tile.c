@@ -3,131 +3,182 @@
 #include "cpu/tile/trace.h"
 
 enum {
-    READ_AHEAD = 64,       /* triangles whose vertices are on their way to the cache while others are drawn */
-    SHORT_QUAD_LIST = 512, /* when nothing will be dropped, a list that stays in L1 is better than a long one */
+    READ_AHEAD = 64,        /* triangles whose vertices are on their way to the cache while others are drawn */
+    SHORT_BLOCK_LIST = 384, /* when nothing will be dropped, a list that stays in L1 is better than a long one */
 };
 
-static void shade_batch(tile_scratch *tile, const void *uniforms) {
+static void shade_each_sample(tile_scratch *tile, const void *uniforms) {
     quad_batch *batch = &tile->batch;
-    const linked_program *linked = &batch->viewport->state->program->linked;
-    batch_pad(batch);
-    if (!linked->per_sample || tile->samples == 1) {
-        batch->sample = 0;
-        if (KERNEL(shade_pixels)(tile, uniforms))
-            KERNEL(merge_batch)(tile);
-        return;
-    }
-    uint32_t coverage[BATCH_QUADS];
-    memcpy(coverage, batch->coverage, sizeof coverage);
+    uint32_t coverage[BATCH_QUADS + VECTOR_SLACK] = {0};
+    batch->coverage = coverage;
     for (batch->sample = 0; batch->sample < tile->samples; batch->sample++) {
         uint32_t any = 0;
         for (uint32_t i = 0; i < batch->count; i++)
-            any |= batch->coverage[i] = coverage[i] & 15U << 4 * batch->sample;
+            any |= coverage[i] = batch->pixel_coverage[i] & 15U << 4 * batch->sample;
         if (any && KERNEL(shade_pixels)(tile, uniforms))
             KERNEL(merge_batch)(tile);
     }
+    batch->coverage = NULL;
 }
 
-static void shade_quads(tile_scratch *tile, const listed_quad *next, const listed_quad *end, const void *uniforms) {
-    quad_batch *batch = &tile->batch;
-    while (next < end) {
-        uint32_t count = 0;
-        for (; next < end && count < BATCH_QUADS; next++) {
-            batch->coverage[count] = next->coverage;
-            batch->quads[count] = next->quad;
-            batch->triangles[count] = &tile->triangles[next->triangle];
-            count += next->coverage != 0;
+static void shade_batch(tile_scratch *tile, uint32_t first, uint32_t count, const void *uniforms) {
+    batch_from_queue(tile, first, count);
+    if (tile->batch.viewport->state->program->linked.per_sample)
+        shade_each_sample(tile, uniforms);
+    else if (KERNEL(shade_pixels)(tile, uniforms))
+        KERNEL(merge_batch)(tile);
+}
+
+/* Appends the blocks' quads that cover anything, and returns the queue's new length. */
+INLINE uint32_t enqueue(tile_scratch *tile, uint32_t length, const listed_block *blocks, size_t count,
+                        const uint32_t quads) {
+    quad_queue *queue = &tile->queue;
+    size_t end = length;
+    for (size_t i = 0; i < count; i++) {
+        const listed_block block = blocks[i];
+        const tile_triangle *triangle = &tile->triangles[listed_triangle(block)];
+        UNROLLED
+        for (uint32_t quad = 0; quad < quads; quad++) {
+            const uint32_t bits = LANES / quads;
+            const uint32_t coverage =
+                quads == 1 ? (uint32_t)block : (uint32_t)block >> bits * quad & ((1U << bits) - 1);
+            queue->coverage[end] = coverage;
+            queue->quads[end] = listed_quad(block) + quad;
+            queue->triangles[end] = triangle;
+            end += coverage != 0;
         }
-        batch->count = count;
-        if (count > 0)
-            shade_batch(tile, uniforms);
+    }
+    return (uint32_t)end;
+}
+
+/* In the traced tile, each quad is a batch of its own. */
+static void shade_quads_singly(tile_scratch *tile, uint32_t length, const void *uniforms) {
+    const quad_queue all = tile->queue;
+    for (uint32_t i = 0; i < length; i++) {
+        tile->queue.coverage[0] = all.coverage[i];
+        tile->queue.quads[0] = all.quads[i];
+        tile->queue.triangles[0] = all.triangles[i];
+        shade_batch(tile, 0, 1, uniforms);
     }
 }
 
-static void shade_span(tile_scratch *tile, const quad_span *span) {
-    const listed_quad *next = tile->quads + span->first, *end = tile->quads + span[1].first;
-    tile->batch.viewport = span->group->viewport;
-    /* The traced quad gets batches to itself. */
-    for (const listed_quad *at = next; tile->traced_quad != NO_QUAD && at < end; at++)
-        if (at->quad == tile->traced_quad) {
-            shade_quads(tile, next, at, span->group->uniforms);
-            shade_quads(tile, at, at + 1, span->group->uniforms);
-            next = at + 1;
-        }
-    shade_quads(tile, next, end, span->group->uniforms);
+/* Shades the queue's whole batches, and returns how many quads that leaves, now at its start. */
+static uint32_t shade_whole_batches(tile_scratch *tile, uint32_t length, const void *uniforms) {
+    quad_queue *queue = &tile->queue;
+    uint32_t done = 0;
+    for (; length - done >= BATCH_QUADS; done += BATCH_QUADS)
+        shade_batch(tile, done, BATCH_QUADS, uniforms);
+    if (done > 0 && done < length) {
+        memcpy(queue->coverage, queue->coverage + done, BATCH_QUADS * sizeof *queue->coverage);
+        memcpy(queue->quads, queue->quads + done, BATCH_QUADS * sizeof *queue->quads);
+        memcpy(queue->triangles, queue->triangles + done, BATCH_QUADS * sizeof *queue->triangles);
+    }
+    return length - done;
 }
 
-void KERNEL(drain_quads)(tile_scratch *tile) {
-    if (tile->quad_count > 0) {
-        tile->spans[tile->span_count].first = tile->quad_count;
-        tile_drop_hidden_quads(tile);
+static void shade_span(tile_scratch *tile, const block_span *span) {
+    const listed_block *next = tile->blocks + span->first, *end = tile->blocks + span[1].first;
+    const uint32_t quads = block_quads(tile->samples);
+    const void *uniforms = span->group->uniforms;
+    tile->batch.viewport = span->group->viewport;
+    uint32_t length = 0;
+    while (next < end) {
+        const size_t count = MIN((size_t)(end - next), (QUEUED_QUADS - 1 - length) >> quads / 2);
+        length = quads == 1   ? enqueue(tile, length, next, count, 1)
+                 : quads == 2 ? enqueue(tile, length, next, count, 2)
+                              : enqueue(tile, length, next, count, QUADS);
+        next += count;
+        if (tile->traced_quad != NO_QUAD)
+            shade_quads_singly(tile, length, uniforms);
+        length = tile->traced_quad != NO_QUAD ? 0 : shade_whole_batches(tile, length, uniforms);
+    }
+    if (length > 0)
+        shade_batch(tile, 0, length, uniforms);
+}
+
+static void empty_list(tile_scratch *tile) { tile->block_count = tile->span_count = tile->block_limit = 0; }
+
+static void drain_list(tile_scratch *tile) {
+    if (tile->block_count > 0) {
+        tile->spans[tile->span_count].first = tile->block_count;
+        tile_drop_hidden(tile);
         for (uint32_t i = 0; i < tile->span_count && !tile->fragments.overflowed; i++)
             shade_span(tile, &tile->spans[i]);
     }
-    tile->quad_count = tile->span_count = 0;
+    empty_list(tile);
 }
 
 void KERNEL(open_span)(tile_scratch *tile, const vertex_group *group) {
     const cpu_state *state = group->viewport->state;
+    if (tile->block_count >= tile->block_limit)
+        drain_list(tile);
     if (tile->span_count > 0) {
-        const vertex_group *last = tile->spans[tile->span_count - 1].group;
-        if (last->viewport == group->viewport &&
-            (last->uniforms == group->uniforms ||
-             last->draw->bindings[SCRIM_STAGE_PIXEL] == group->draw->bindings[SCRIM_STAGE_PIXEL]))
+        if (tile->span_viewport == group->viewport &&
+            tile->span_draw->bindings[SCRIM_STAGE_PIXEL] == group->draw->bindings[SCRIM_STAGE_PIXEL]) {
+            tile->span_draw = group->draw;
             return;
-        /* Listed quads that are tested late have yet to write depth, which another state's early test must see. */
-        const cpu_state *before = last->viewport->state;
+        }
+        /* Listed blocks that are tested late have yet to write depth, which another state's early test must see. */
+        const cpu_state *before = tile->span_viewport->state;
         const bool late = tile_test_time(tile, before) != TEST_EARLY || tile_test_time(tile, state) != TEST_EARLY;
         if (tile->span_count == TILE_SPANS || (late && before != state))
-            KERNEL(drain_quads)(tile);
+            drain_list(tile);
     }
-    tile->spans[tile->span_count++] = (quad_span){group, tile->quad_count};
-    tile->quad_limit = state->overwrites ? TILE_QUAD_LIST : MIN(tile->quad_count + SHORT_QUAD_LIST, TILE_QUAD_LIST);
+    tile->spans[tile->span_count++] = (block_span){group, tile->block_count};
+    tile->span_draw = group->draw;
+    tile->span_viewport = group->viewport;
+    tile->block_limit =
+        state->overwrites ? TILE_BLOCK_LIST : MIN(tile->block_count + SHORT_BLOCK_LIST, TILE_BLOCK_LIST);
 }
 
-static uint32_t read_triangles(tile_scratch *tile, bin_reader *reader) {
+/* Triangles that have been read from the bins, but not yet rasterized. */
+typedef struct triangle_run {
+    uint32_t first, count;
+    uint64_t rectangles;
+} triangle_run;
+
+static triangle_run read_triangles(tile_scratch *tile, bin_reader *reader) {
     bin_entry entries[READ_AHEAD];
-    const uint32_t count = bins_read(reader, entries, READ_AHEAD);
-    for (uint32_t i = 0; i < count; i++) {
-        tile_triangle *triangle = &tile->triangles[tile->triangle_count + i];
+    const bool has_room = tile->triangle_count + READ_AHEAD <= TILE_TRIANGLES;
+    triangle_run run = {tile->triangle_count, has_room ? bins_read(reader, entries, READ_AHEAD) : 0};
+    for (uint32_t i = 0; i < run.count; i++) {
+        tile_triangle *triangle = &tile->triangles[run.first + i];
         const vertex_group *group = triangle->group = entries[i].group;
         const size_t stride = group->stride;
+        run.rectangles |= (uint64_t)(entries[i].corners[2] / RECTANGLE) << i;
         UNROLLED
         for (int corner = 0; corner < 3; corner++) {
-            const uint8_t *vertex = group->vertices + entries[i].corners[corner] * stride;
+            const uint8_t *vertex = group->vertices + entries[i].corners[corner] % RECTANGLE * stride;
             triangle->corners[corner] = (const screen_vertex *)vertex;
             __builtin_prefetch(vertex);
             __builtin_prefetch(vertex + stride - 1);
         }
     }
-    tile->triangle_count += count;
-    return count;
+    tile->triangle_count += run.count;
+    return run;
 }
 
-static void rasterize_range(tile_scratch *tile, uint32_t first, uint32_t end) {
-    while (first < end) {
-        const cpu_viewport *viewport = tile->triangles[first].group->viewport;
-        uint32_t count = 1;
-        while (count < LANES && first + count < end && tile->triangles[first + count].group->viewport == viewport)
-            count++;
-        KERNEL(rasterize)(tile, first, count);
-        first += count;
+static void rasterize_run(tile_scratch *tile, triangle_run run) {
+    for (uint32_t done = 0, count; done < run.count; done += count) {
+        const tile_triangle *triangles = &tile->triangles[run.first + done];
+        const vertex_group *leader = triangles->group;
+        for (count = 1; count < MIN(run.count - done, LANES); count++)
+            if (triangles[count].group->viewport != leader->viewport ||
+                (triangles[count].group->flags ^ leader->flags) & GROUP_LINE)
+                break;
+        KERNEL(rasterize)(tile, run.first + done, count, (uint32_t)(run.rectangles >> done) & ((1U << count) - 1));
     }
 }
 
 static void draw_bins(tile_scratch *tile, bin_reader *reader) {
-    tile->quad_count = tile->span_count = 0;
+    empty_list(tile);
     while (reader->source_count > 0 && !tile->fragments.overflowed) {
         tile->triangle_count = 0;
-        read_triangles(tile, reader);
-        for (uint32_t done = 0; done < tile->triangle_count;) {
-            const uint32_t ready = tile->triangle_count;
-            if (ready + READ_AHEAD <= TILE_TRIANGLES)
-                read_triangles(tile, reader);
-            rasterize_range(tile, done, ready);
-            done = ready;
+        for (triangle_run run = read_triangles(tile, reader), ahead; run.count > 0; run = ahead) {
+            ahead = read_triangles(tile, reader);
+            rasterize_run(tile, run);
         }
-        KERNEL(drain_quads)(tile);
+        drain_list(tile);
     }
 }
 

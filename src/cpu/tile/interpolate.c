@@ -146,9 +146,9 @@ static const lane_pairs *find_offsets(const interpolation *work, scrim_sampling 
     const uint32_t samples = work->tile->samples;
     if (sampling == SCRIM_AT_CENTER || samples == 1)
         return NULL;
-    const bool at_sample = sampling == SCRIM_AT_SAMPLE || work->linked->per_sample;
+    const bool at_sample = sampling == SCRIM_AT_SAMPLE;
     for (uint32_t first = 0; first < batch->count; first += QUADS) {
-        const vint coverage = v_spread(batch->coverage + first);
+        const vint coverage = v_spread(batch->pixel_coverage + first);
         vfloat x = {0}, y = {0};
         vint full = vi_splat(at_sample ? 0 : -1);
         for (uint32_t sample = samples; sample-- > 0;) {
@@ -227,7 +227,7 @@ static vint other_value(const interpolation *work, ir_system_value which, uint32
     if (which == IR_SV_COVERAGE) {
         vint mask = {0};
         for (uint32_t sample = 0; sample < tile->samples; sample++)
-            mask |= v_covered(v_spread(batch->coverage + first), sample) & (1 << sample);
+            mask |= v_covered(v_spread(batch->pixel_coverage + first), sample) & (1 << sample);
         return mask;
     }
     uint32_t values[LANES] = {0};

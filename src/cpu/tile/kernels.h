@@ -9,16 +9,14 @@
 
 void KERNEL(draw_tile)(cpu_worker *worker, uint32_t tile);
 
-/* Shades the listed quads, and empties the list. */
-void KERNEL(drain_quads)(tile_scratch *tile);
-
-/* Starts a new span of quads, unless the group's can join the last. */
+/* Makes way in the list for the blocks of one of the group's triangles. */
 void KERNEL(open_span)(tile_scratch *tile, const vertex_group *group);
 
-/* ---- raster.c ---- */
+/* ---- scan.c ---- */
 
-/* Lists the quads of up to LANES triangles, which share a viewport, and whose corners and group are set. */
-void KERNEL(rasterize)(tile_scratch *tile, uint32_t first, uint32_t count);
+/* Lists the blocks of up to LANES primitives whose corners and group are set. They share a viewport, and are all lines
+ * or all not. `rectangles` has a bit for each. */
+void KERNEL(rasterize)(tile_scratch *tile, uint32_t first, uint32_t count, uint32_t rectangles);
 
 /* ---- interpolate.c ---- */
 
@@ -40,7 +38,7 @@ typedef struct blend_source {
     const float *channels[8];
 } blend_source;
 
-void KERNEL(write_target)(tile_scratch *tile, const target_write *target, blend_source source);
+void KERNEL(write_target)(tile_scratch *tile, const target_write *target, blend_source *source);
 
 /* ---- resolve.c ---- */
 
@@ -48,8 +46,16 @@ surface_resolver KERNEL(resolve_tile);
 
 /* ---- Shared arithmetic ---- */
 
-INLINE void batch_pad(quad_batch *batch) {
-    for (uint32_t i = batch->count; i % QUADS != 0; i++) {
+INLINE uint32_t block_quads(uint32_t samples) { return samples < QUADS ? QUADS >> samples / 2 : 1; }
+
+/* The batch of `count` quads from this place in the queue. */
+INLINE void batch_from_queue(tile_scratch *tile, uint32_t first, uint32_t count) {
+    quad_batch *batch = &tile->batch;
+    batch->count = count;
+    batch->pixel_coverage = batch->coverage = tile->queue.coverage + first;
+    batch->quads = tile->queue.quads + first;
+    batch->triangles = tile->queue.triangles + first;
+    for (uint32_t i = count; i % QUADS != 0; i++) {
         batch->coverage[i] = 0;
         batch->quads[i] = batch->quads[i - 1];
         batch->triangles[i] = batch->triangles[i - 1];

@@ -11,9 +11,10 @@
 
 enum {
     TILE_TRIANGLES = 2048,
-    TILE_QUAD_LIST = 8192,
+    TILE_BLOCK_LIST = 6144,
     TILE_SPANS = 256,
     BATCH_QUADS = BATCH_LANES / 4,
+    QUEUED_QUADS = 8 * BATCH_QUADS,
     VECTOR_SLACK = 16, /* so that arrays can be read and written by whole vectors */
     NO_QUAD = TILE_QUADS,
 };
@@ -27,26 +28,36 @@ typedef struct tile_triangle {
     const vertex_group *group;
 } tile_triangle;
 
-/* A quad's coverage has bit 4 * sample + pixel. */
-typedef struct listed_quad {
-    uint32_t coverage;
-    uint16_t quad, triangle;
-} listed_quad;
+/* The coverage that a triangle has of one block of quads, with bit 4 * cell + pixel, in the low 32 bits. */
+typedef uint64_t listed_block;
 
-/* Consecutive quads of the list that share their state and their pixel shader's uniforms. */
-typedef struct quad_span {
+static inline listed_block list_block(uint32_t triangle, uint32_t first_quad) {
+    return (listed_block)triangle << 48 | (listed_block)first_quad << 32;
+}
+static inline uint32_t listed_quad(listed_block block) { return (uint16_t)(block >> 32); }
+static inline uint32_t listed_triangle(listed_block block) { return (uint32_t)(block >> 48); }
+
+/* Consecutive blocks of the list that share their state and their pixel shader's uniforms. */
+typedef struct block_span {
     const vertex_group *group;
     uint32_t first;
-} quad_span;
+} block_span;
 
-/* Arrays are filled out to whole vectors with quads that cover nothing. */
+/* Quads on their way into batches. A quad's coverage has bit 4 * sample + pixel. */
+typedef struct quad_queue {
+    _Alignas(64) uint32_t coverage[QUEUED_QUADS + VECTOR_SLACK], quads[QUEUED_QUADS + VECTOR_SLACK];
+    const tile_triangle *triangles[QUEUED_QUADS + VECTOR_SLACK];
+} quad_queue;
+
+/* A window on the queue, filled out to a whole vector with quads that cover nothing. */
 typedef struct quad_batch {
     const cpu_viewport *viewport;
     uint32_t count;
-    uint32_t sample;                /* when shading per sample */
-    struct traced_fragment *traced; /* when the batch is the traced pixel's quad alone */
-    uint32_t coverage[BATCH_QUADS + VECTOR_SLACK], quads[BATCH_QUADS + VECTOR_SLACK];
-    const tile_triangle *triangles[BATCH_QUADS + VECTOR_SLACK];
+    uint32_t *coverage, *quads;
+    const tile_triangle **triangles;
+    uint32_t sample;                /* when shading per sample, `coverage` has this one alone */
+    const uint32_t *pixel_coverage; /* and this has them all */
+    struct traced_fragment *traced; /* when the batch is the traced pixel's quad */
 } quad_batch;
 
 typedef struct tile_scratch {
@@ -54,16 +65,22 @@ typedef struct tile_scratch {
     int32_t x, y;
     uint32_t layer, samples;
     scrim_rect window;              /* the part being drawn, in the target's pixels */
-    uint8_t *cells[DEPTH_SLOT + 1]; /* by slot */
-    uint32_t traced_quad;           /* or NO_QUAD */
+    uint8_t *cells[DEPTH_SLOT + 1]; /* by slot; depth is opened when it is first needed */
+    cpu_surface *depth;
+    uint32_t depth_tile;
+    uint32_t traced_quad; /* or NO_QUAD */
 
     tile_triangle triangles[TILE_TRIANGLES + VECTOR_SLACK];
     bool front_facing[TILE_TRIANGLES + VECTOR_SLACK];
-    listed_quad quads[TILE_QUAD_LIST + TILE_QUADS + VECTOR_SLACK];
-    quad_span spans[TILE_SPANS + 1];
-    uint32_t triangle_count, quad_count, span_count;
-    uint32_t quad_limit; /* the list is drained before a triangle is added to this many */
+    listed_block blocks[TILE_BLOCK_LIST + TILE_QUADS + 1];
+    block_span spans[TILE_SPANS + 1];
+    uint32_t triangle_count, block_count, span_count;
+    /* More may join the last span without a check while the list is below this limit, if they have these. */
+    uint32_t block_limit;
+    const cpu_draw *span_draw;
+    const cpu_viewport *span_viewport;
 
+    quad_queue queue;
     quad_batch batch;
     fragment_store fragments;
     /* For the idle lanes of a vector to blend into: one quad's samples, in each plane of the largest format. */
@@ -77,8 +94,8 @@ void tile_free(tile_scratch *scratch);
 /* Points the scratch at a tile, and readies its targets. */
 void tile_begin(cpu_worker *worker, uint32_t tile);
 
-/* Empties the coverage of quads that later ones overwrite. */
-void tile_drop_hidden_quads(tile_scratch *tile);
+/* Takes what later blocks overwrite out of the coverage of earlier ones. */
+void tile_drop_hidden(tile_scratch *tile);
 
 /* In the traced tile every fragment is shaded before it is tested, so that the trace can show what failed. */
 static inline test_time tile_test_time(const tile_scratch *tile, const cpu_state *state) {

@@ -22,8 +22,7 @@ bool trace_begin_batch(tile_scratch *tile) {
     cpu_trace *trace = trace_of(tile);
     quad_batch *batch = &tile->batch;
     const uint32_t rasterized = batch->quads[0] == tile->traced_quad ? pixel_coverage(tile, batch->coverage[0]) : 0;
-    for (uint32_t n = 0; n < batch->count; n++)
-        batch->coverage[n] &= batch->viewport->state->sample_cells;
+    batch->coverage[0] &= batch->viewport->state->sample_cells;
     if (!rasterized)
         return true;
     if (!ARRAY_RESERVE(trace->fragments, trace->fragments.count + 1)) {
@@ -115,8 +114,8 @@ void trace_blend(tile_scratch *tile, const target_write *target, uint32_t bit, i
     scrim_trace_blend *blend = &tile->batch.traced->samples[bit / 4].blends[target->slot];
     if ((channel < 3 ? target->blend->op : target->blend->op_alpha) >= SCRIM_BLEND_OP_MIN)
         factors.source_factor = factors.destination_factor = 1;
-    if (target->bytes && channel % 2 == 0)
-        channel ^= target->red;
+    if (target->swaps_red && channel % 2 == 0)
+        channel = 2 - channel;
     blend->source[channel] = factors.source;
     blend->source_factor[channel] = factors.source_factor;
     blend->source_term[channel] = factors.source * factors.source_factor;

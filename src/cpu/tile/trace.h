@@ -1,5 +1,5 @@
-/* Writes down what the kernels do to the traced pixel. Its quad has batches to itself, so each call below concerns the
- * first quad of the tile's batch. A `bit` is one of that quad's coverage; those of its other pixels are ignored. */
+/* Writes down what the kernels do to the traced pixel. In its tile each batch is one quad, which each call
+ * below concerns. A `bit` is one of that quad's coverage; those of its other pixels are ignored. */
 #ifndef SCRIM_CPU_TILE_TRACE_H
 #define SCRIM_CPU_TILE_TRACE_H
 
