@@ -210,25 +210,17 @@ static bool add(const scrim_effect *effect, assignments *loaded, const state_row
     return check(effect, state, error);
 }
 
-static bool add_call(const scrim_effect *effect, assignments *loaded, const hlsl_state *declared, scrim_error *error) {
-    suggestion nearest = {declared->name};
-    const state_call *call = effect_state_calls;
-    for (; call->name && !same_word(call->name, declared->name); call++)
-        suggest_offer(&nearest, call->name);
-    if (same_word(declared->name, "SetRenderTargets") || same_word(declared->name, "GenerateMips")) {
-        const char *name = same_word(declared->name, "GenerateMips") ? "GenerateMips" : "RenderTargetView";
-        return !declared->value_count ||
-               add(effect, loaded, find_row(effect_pass_states, name, NULL), declared, 0, error);
-    }
-    if (!call->name)
-        return FAIL_AT(error, declared->place, "a pass cannot call '%s'%s", declared->name,
-                       suggest_phrase(&nearest, "", ""));
-    uint32_t count = 0;
-    while (count < COUNT_OF(call->states) && call->states[count])
-        count++;
-    if (declared->value_count != count)
-        return FAIL_AT(error, declared->place, "%s takes %u argument%s", call->name, count, count == 1 ? "" : "s");
-    for (uint32_t i = 0; i < count; i++)
+static const state_call *find_call(const hlsl_state *declared) {
+    for (const state_call *call = effect_state_calls; declared->is_call && call->name; call++)
+        if (strcmp(call->name, declared->name) == 0)
+            return call;
+    return NULL;
+}
+
+/* The compiler has checked the count of arguments. */
+static bool add_call(const scrim_effect *effect, assignments *loaded, const state_call *call,
+                     const hlsl_state *declared, scrim_error *error) {
+    for (uint32_t i = 0; i < MIN(declared->value_count, COUNT_OF(call->states)) && call->states[i]; i++)
         if (!add(effect, loaded, find_row(effect_pass_states, call->states[i], NULL), declared, i, error))
             return false;
     return true;
@@ -250,8 +242,9 @@ bool effect_load_states(scrim_effect *effect, hlsl_object_kind kind, hlsl_states
         return true;
     loaded->items = ARENA_ARRAY(&effect->memory, assignment, declared.count * COUNT_OF(effect_state_calls->states));
     for (const hlsl_state *state = declared.items; state < declared.items + declared.count; state++) {
-        if (state->is_call && kind == HLSL_OBJECT_NONE) {
-            if (!add_call(effect, loaded, state, error))
+        const state_call *call = kind == HLSL_OBJECT_NONE ? find_call(state) : NULL;
+        if (call) {
+            if (!add_call(effect, loaded, call, state, error))
                 return false;
             continue;
         }

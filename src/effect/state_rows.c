@@ -255,6 +255,8 @@ const state_call effect_state_calls[] = {
     {"SetRasterizerState", {"RasterizerState"}},
     {"SetDepthStencilState", {"DepthStencilState", "DS_StencilRef"}},
     {"SetBlendState", {"BlendState", "AB_BlendFactor", "AB_SampleMask"}},
+    {"OMSetRenderTargets", {"RenderTargetView"}},
+    {"GenerateMips", {"GenerateMips"}},
     {NULL},
 };
 /* clang-format on */
