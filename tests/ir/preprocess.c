@@ -1,4 +1,4 @@
-/* The lexer, the preprocessor and their messages. Expansions are what the C standard's rules give. */
+/* The lexer, the preprocessor and their messages. Expansions follow the C standard, and pasting fxc. */
 #include <fenv.h>
 #include <math.h>
 #include <stdio.h>
@@ -153,7 +153,8 @@ TEST(macros_expand_by_the_rules_of_c) {
 }
 
 TEST(macros_paste_and_quote) {
-    assert_expands("#define C(a, b) a##b\n#define N 2\n#define D(a, b) C(a, b)\nC(x, N) D(x, N)", "xN x2");
+    assert_expands("#define C(a, b) a##b\n#define N 2\n#define D(a, b) C(a, b)\nC(x, N) D(x, N)", "x2 x2");
+    assert_expands("#define N 4\n#define A4 float4\n#define T A##N\n#define S S##N\nT S", "float4 S4");
     assert_expands("#define C(a, b, c) k a##b##c\nC(,,) C(a,,c) C(,b,) C(Texture,2D,MS)", "k k ac k b k Texture2DMS");
     assert_expands("#define M(s, m) s##.##m\nM(light, color)", "light . color");
     assert_expands("#define S(x) #x\nS( a  +b \"c\\n\" ) S()", "\"a +b \\\"c\\\\n\\\"\" \"\"");

@@ -1,6 +1,6 @@
 /* Macros, by C's rules. A replacement is pushed as pending tokens and read again, with its macro switched off until
- * they run out; a name met while its macro is off is marked never to expand. As in fxc, pasting two tokens that do not
- * make one gives whatever their text lexes as. */
+ * they run out; a name met while its macro is off is marked never to expand. Pasting is fxc's rather than C's: both
+ * sides are expanded first, and two tokens that do not make one give whatever their text lexes as. */
 #include "hlsl/source/preprocessor.h"
 
 typedef enum macro_kind { MACRO_OBJECT, MACRO_FUNCTION, MACRO_LINE, MACRO_FILE } macro_kind;
@@ -236,32 +236,39 @@ hlsl_token_list hlsl_expand_list(hlsl_expander *expander, const hlsl_token_list 
     return expanded;
 }
 
+static hlsl_token_list expand_own_token(hlsl_expander *expander, hlsl_macro *macro, hlsl_token *token) {
+    const bool was_active = macro->active;
+    macro->active = true;
+    const hlsl_token_list expanded = hlsl_expand_list(expander, &(hlsl_token_list){token, 1, 1});
+    macro->active = was_active;
+    return expanded;
+}
+
 /* What stands for the body's token at `*index`, which is `here` once it has its location. A '#' takes the next too. */
-static hlsl_token_list operand_at(hlsl_expander *expander, const hlsl_macro *macro, argument *arguments, size_t *index,
+static hlsl_token_list operand_at(hlsl_expander *expander, hlsl_macro *macro, argument *arguments, size_t *index,
                                   hlsl_token *here) {
     const size_t i = *index;
-    if (!arguments)
-        return (hlsl_token_list){here, 1, 1};
-    if (here->kind == TOKEN_HASH && i + 1 < macro->length && macro->parameters[i + 1]) {
+    const bool has_next = i + 1 < macro->length;
+    if (arguments && here->kind == TOKEN_HASH && has_next && macro->parameters[i + 1]) {
         const hlsl_token_list *written = &arguments[macro->parameters[++*index] - 1].written;
         hlsl_token_list string = {0};
         spend(expander, here->location, written->count);
         append_text(expander, &string, spell(expander, written->items, written->count, true), here);
         return string;
     }
-    if (!macro->parameters[i])
-        return (hlsl_token_list){here, 1, 1};
-    argument *given = &arguments[macro->parameters[i] - 1];
-    if ((i && macro->body[i - 1].kind == TOKEN_HASH_HASH) ||
-        (i + 1 < macro->length && macro->body[i + 1].kind == TOKEN_HASH_HASH))
-        return given->written;
-    if (!given->is_expanded)
-        given->expanded = hlsl_expand_list(expander, &given->written);
-    given->is_expanded = true;
-    return given->expanded;
+    if (arguments && macro->parameters[i]) {
+        argument *given = &arguments[macro->parameters[i] - 1];
+        if (!given->is_expanded)
+            given->expanded = hlsl_expand_list(expander, &given->written);
+        given->is_expanded = true;
+        return given->expanded;
+    }
+    const bool pasted =
+        (i && macro->body[i - 1].kind == TOKEN_HASH_HASH) || (has_next && macro->body[i + 1].kind == TOKEN_HASH_HASH);
+    return pasted ? expand_own_token(expander, macro, here) : (hlsl_token_list){here, 1, 1};
 }
 
-static hlsl_token_list substitute(hlsl_expander *expander, const hlsl_token *name, const hlsl_macro *macro,
+static hlsl_token_list substitute(hlsl_expander *expander, const hlsl_token *name, hlsl_macro *macro,
                                   argument *arguments) {
     hlsl_context *context = expander->context;
     hlsl_token_list out = {0};
