@@ -373,7 +373,7 @@ static ast_expr *check_unordered_access(hlsl_parser *parser, const hlsl_type *re
     const char last = name[strlen(name) - 1];
     const bool is_length = strcmp(name, "Length") == 0;
     const uint32_t count = is_length                    ? hlsl_coordinate_count(NULL, receiver)
-                           : last >= '2' && last <= '4' ? last - '0'
+                           : last >= '2' && last <= '4' ? (uint32_t)(last - '0')
                                                         : 1;
     const bool gives_element = receiver->element && !is_length && !strstr(name, "Counter");
     const hlsl_type *type = gives_element ? receiver->element : hlsl_vector_type(parser->types, BASE_UINT, count);
