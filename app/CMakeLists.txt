@@ -4,7 +4,7 @@ target_include_directories(scrim_app_options PUBLIC .)
 target_link_libraries(scrim_app_options PUBLIC scrim_base)
 
 add_library(scrim_app STATIC common/job.c common/json.c common/start.c common/trace.c)
-target_link_libraries(scrim_app PUBLIC scrim_app_options scrim_io PkgConfig::JANSSON)
+target_link_libraries(scrim_app PUBLIC scrim_app_options scrim_io)
 
 add_executable(scrim-command
     command/batch.c command/check.c command/compare.c command/devices.c command/folders.c command/info.c

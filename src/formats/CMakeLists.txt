@@ -1,5 +1,3 @@
-pkg_check_modules(SCRIM_FORMATS REQUIRED IMPORTED_TARGET GLOBAL libdeflate libjpeg libpng zlib)
-
 target_sources(scrim_io PRIVATE
     number.c
     assimp/import.c assimp/material.c assimp/scene.c
@@ -11,7 +9,6 @@ target_sources(scrim_io PRIVATE
     model/transform.c model/vertices.c
     obj/library.c obj/reader.c obj/statement.c
     x/animation.c x/inflate.c x/material.c x/mesh.c x/reader.c x/stream.c x/vertex_data.c)
-target_link_libraries(scrim_io PRIVATE PkgConfig::SCRIM_FORMATS)
 
 # assimp is opened at run time, so only its headers are needed here, and a package must name it as a dependency.
 pkg_check_modules(ASSIMP REQUIRED assimp>=5.1)

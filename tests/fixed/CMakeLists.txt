@@ -1,3 +1,2 @@
-add_subdirectory(../math ../math)
 scrim_test(fixed-lighting SOURCES lighting.c LIBRARIES scrim_core)
 scrim_test(fixed-stages SOURCES stages.c LIBRARIES scrim_core)

@@ -73,22 +73,18 @@ INLINE vfloat v_to_float(vint a) { return __builtin_convertvector(a, vfloat); }
 /* Toward zero; a must be within range. */
 INLINE vint v_to_int(vfloat a) { return __builtin_convertvector(a, vint); }
 
-INLINE vint vi_load(const void *from) {
-    vint a;
-    memcpy(&a, from, sizeof a);
-    return a;
-}
-INLINE qint q_load(const void *from) {
-    qint a;
-    memcpy(&a, from, sizeof a);
-    return a;
-}
-INLINE vfloat v_load(const void *from) { return (vfloat)vi_load(from); }
-INLINE void vi_store(void *to, vint a) { memcpy(to, &a, sizeof a); }
-INLINE void v_store(void *to, vfloat a) { memcpy(to, &a, sizeof a); }
-INLINE void q_store(void *to, qint a) { memcpy(to, &a, sizeof a); }
+/* Each load has its own type, since the compiler spills a vector that it must see as both. */
+#define UNALIGNED __attribute__((aligned(1), may_alias))
+typedef vfloat UNALIGNED unaligned_vfloat;
+typedef vint UNALIGNED unaligned_vint;
+typedef qint UNALIGNED unaligned_qint;
 
-enum { HALF_REBIAS = (127 - 15) << 23, HALF_INFINITY = 0x7c00, HALF_QUIET = 0x200 };
+INLINE vfloat v_load(const void *from) { return *(const unaligned_vfloat *)from; }
+INLINE vint vi_load(const void *from) { return *(const unaligned_vint *)from; }
+INLINE qint q_load(const void *from) { return *(const unaligned_qint *)from; }
+INLINE void v_store(void *to, vfloat a) { *(unaligned_vfloat *)to = a; }
+INLINE void vi_store(void *to, vint a) { *(unaligned_vint *)to = a; }
+INLINE void q_store(void *to, qint a) { *(unaligned_qint *)to = a; }
 
 #if defined(SIMD_AVX512)
 #include "cpu/simd/avx512.h"
