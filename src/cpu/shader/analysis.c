@@ -17,7 +17,7 @@ static void find_scopes(analysis *facts, arena *memory) {
     *current = (scope){.masked = current, .end = facts->length, .jumps_to_end = IR_NONE};
     for (ir_value value = 0; value < facts->length; value++) {
         const ir_op op = instruction_at(facts, value)->op;
-        facts->values[value] = (value_facts){.scope = current, .first_birth = IR_NONE};
+        facts->values[value] = (value_facts){.scope = current, .variable = IR_NONE, .first_birth = IR_NONE};
         if (op == IR_IF || op == IR_BLOCK || op == IR_LOOP) {
             current = open_scope(current, value, value, op == IR_LOOP, memory);
         } else if ((op == IR_ELSE || op == IR_END) && current->parent) {
@@ -32,6 +32,7 @@ static void find_scopes(analysis *facts, arena *memory) {
 }
 
 static void note_access(analysis *facts, variable_facts *variable, uint32_t position, bool is_store) {
+    facts->values[position].previous_access = variable->home ? variable->death : IR_NONE;
     if (!variable->home)
         *variable = (variable_facts){.home = facts->values[position].scope,
                                      .first_access = position,

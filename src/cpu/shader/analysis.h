@@ -42,8 +42,9 @@ typedef struct value_facts {
     scope *scope; /* for ELSE and END, the one that they close */
     variability variability;
     bool live;
-    bool deferred;       /* computed where its one user is, and handed over in the accumulator */
-    bool shares_storage; /* a LOAD whose variable does not change while it is needed */
+    bool deferred;            /* computed where its one user is, and handed over in the accumulator */
+    uint32_t variable;        /* whose register it shares, having come from there or being bound for it; or IR_NONE */
+    uint32_t previous_access; /* for a store: the last access to its variable, or IR_NONE */
     uint32_t user_count, last_use;
     uint32_t stretch; /* of code that values may be moved within */
     result_group *group;
@@ -59,6 +60,7 @@ typedef struct variable_facts {
     uint32_t birth, death, next_birth;
     bool needs_zero; /* at its birth, which is otherwise its first store */
     bool varying;
+    bool is_alias; /* an output that the compiler has found in another register */
 } variable_facts;
 
 typedef struct analysis {
@@ -92,11 +94,6 @@ static inline scope *scope_opened_by(const analysis *facts, ir_value opener) { r
 static inline uint32_t variable_of(const analysis *facts, const ir_instruction *instruction) {
     return instruction->a + (instruction->op == IR_OUTPUT ? facts->code->variable_count : 0);
 }
-
-#define X(name, ...) || op == IR_##name
-static inline bool is_derivative(ir_op op) { return false IR_DERIVATIVE_OPS(X); }
-static inline bool is_control(ir_op op) { return false IR_CONTROL_OPS(X); }
-#undef X
 
 /* A read of a constant buffer or of an array that never changes. */
 static inline bool is_lookup(const analysis *facts, const ir_instruction *instruction) {

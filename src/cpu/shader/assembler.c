@@ -171,9 +171,17 @@ void assembler_forget(assembler *out) {
     out->storing = NULL;
 }
 
+static void add_to_list(const assembler *out, step *jump, uint32_t *list) {
+    jump->a = *list;
+    *list = (uint32_t)(jump - out->code->steps.items);
+}
+
 void assembler_jump(assembler *out, step_op op, place condition, uint32_t *list) {
-    assembler_emit(out, op, condition, NOWHERE, NOWHERE)->a = *list;
-    *list = (uint32_t)out->code->steps.count - 1;
+    add_to_list(out, assembler_emit(out, op, condition, NOWHERE, NOWHERE), list);
+}
+
+void assembler_narrow(assembler *out, step_op op, place condition, uint32_t mask, uint32_t *list) {
+    add_to_list(out, assembler_emit(out, op, condition, in_register(mask), NOWHERE), list);
 }
 
 void assembler_land(assembler *out, uint32_t *list) {

@@ -32,6 +32,8 @@ typedef enum step_op {
     STEP_JUMP_IF,
     STEP_JUMP_UNLESS,
     STEP_JUMP_IF_NONE,
+    STEP_KEEP_LANES, /* narrows the mask in its second operand, and jumps if that leaves none */
+    STEP_DROP_LANES,
     STEP_REPEAT, /* jumps back; b: the work of one round */
     STEP_STOP,
     STEP_OP_COUNT,

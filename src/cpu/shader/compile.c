@@ -117,18 +117,47 @@ static void compile_resource_op(compiler *c, ir_value value) {
     ARENA_PUSH(c->out.memory, c->code->textures, site);
 }
 
+static bool is_held_by(const compiler *c, ir_value value, uint32_t variable) {
+    return c->facts.values[value].variable == variable;
+}
+
+/* Loops are full of `if (c) x = y` and `x++`, which take the mask more cheaply than by a selection of its own. */
+static bool compile_masked_update(compiler *c, ir_value stored, uint32_t variable, place mask) {
+    const ir_op op = c->facts.values[stored].deferred ? instruction_at(&c->facts, stored)->op : IR_OP_COUNT;
+    const ir_value *operands = ir_operands(c->facts.code, stored);
+    const place target = c->variables[variable];
+    uint32_t bits;
+    if (op == IR_IADD && is_held_by(c, operands[0], variable) && ir_is_constant(c->facts.code, operands[1], &bits) &&
+        bits == 1) {
+        emit_into(c, target.at, IR_ISUB, target, mask);
+        return true;
+    }
+    if (op != IR_SELECT || !(is_held_by(c, operands[1], variable) || is_held_by(c, operands[2], variable)))
+        return false;
+    const bool if_true = is_held_by(c, operands[2], variable);
+    emit2(c, if_true ? IR_AND : STEP_AND_NOT, mask, cpu_value(c, operands[0]));
+    mask = assembler_to_register(&c->out, ACCUMULATOR);
+    assembler_emit(&c->out, IR_SELECT, mask, cpu_value(c, operands[if_true ? 1 : 2]), target);
+    assembler_copy(&c->out, target.at, ACCUMULATOR);
+    return true;
+}
+
 static void compile_store(compiler *c, ir_value value) {
-    const place variable = c->variables[variable_of(&c->facts, instruction_at(&c->facts, value))];
-    if (variable.source != FROM_R)
+    const uint32_t variable = variable_of(&c->facts, instruction_at(&c->facts, value));
+    const ir_value operand = ir_operands(c->facts.code, value)[0];
+    const place target = c->variables[variable];
+    const bool is_masked = cpu_store_needs_mask(&c->facts, value);
+    if (target.source != FROM_R || c->facts.variables[variable].is_alias ||
+        (is_masked && compile_masked_update(c, operand, variable, mask_at(c, value))))
         return;
-    place stored = cpu_value(c, ir_operands(c->facts.code, value)[0]);
-    if (stored.source == FROM_R && stored.at == variable.at)
+    place stored = cpu_value(c, operand);
+    if (stored.source == FROM_R && stored.at == target.at)
         return;
-    if (cpu_store_needs_mask(&c->facts, value)) {
-        assembler_emit(&c->out, IR_SELECT, mask_at(c, value), stored, variable);
+    if (is_masked) {
+        assembler_emit(&c->out, IR_SELECT, mask_at(c, value), stored, target);
         stored = ACCUMULATOR;
     }
-    assembler_copy(&c->out, variable.at, stored);
+    assembler_copy(&c->out, target.at, stored);
 }
 
 static void compile_discard(compiler *c, ir_value value) {
@@ -158,8 +187,16 @@ static void compile_masked_effect(compiler *c, ir_value value) {
     added->b = instruction->b;
 }
 
+static place variable_place(compiler *c, uint32_t variable) {
+    if (c->variables[variable].source == FROM_N)
+        c->variables[variable] = in_register(assembler_lease(&c->out, c->facts.variables[variable].death));
+    return c->variables[variable];
+}
+
 static void keep(compiler *c, ir_value value, place result) {
-    c->values[value] = in_register(assembler_lease(&c->out, c->facts.values[value].last_use));
+    const value_facts *about = &c->facts.values[value];
+    c->values[value] = about->variable == IR_NONE ? in_register(assembler_lease(&c->out, about->last_use))
+                                                  : variable_place(c, about->variable);
     assembler_copy(&c->out, c->values[value].at, result);
 }
 
@@ -172,7 +209,7 @@ static void compile_value(compiler *c, ir_value value) {
     } else if (instruction->op != IR_LOAD) {
         cpu_compute(c, value);
         keep(c, value, ACCUMULATOR);
-    } else if (c->facts.values[value].shares_storage) {
+    } else if (is_held_by(c, value, instruction->a)) {
         c->values[value] = c->variables[instruction->a];
     } else {
         keep(c, value, c->variables[instruction->a]);
@@ -183,10 +220,9 @@ static void compile_births(compiler *c, ir_value value) {
     for (uint32_t index = c->facts.values[value].first_birth; index != IR_NONE;
          index = c->facts.variables[index].next_birth) {
         const variable_facts *variable = &c->facts.variables[index];
-        if (c->variables[index].source == FROM_N)
-            c->variables[index] = in_register(assembler_lease(&c->out, variable->death));
+        const place target = variable_place(c, index);
         if (variable->varying && variable->needs_zero)
-            assembler_copy(&c->out, c->variables[index].at, c->zero);
+            assembler_copy(&c->out, target.at, c->zero);
     }
 }
 
@@ -196,7 +232,7 @@ static void compile_vectors_at(compiler *c, ir_value value) {
     compile_births(c, value);
     if (!about->live || about->deferred || about->variability != VARYING || op == IR_INPUT || op == IR_SYSTEM)
         return;
-    if (is_control(op))
+    if (ir_is_control(op))
         cpu_compile_control(c, value);
     else if (op == IR_STORE || op == IR_OUTPUT)
         compile_store(c, value);
@@ -224,7 +260,7 @@ static bool within_limits(const compiler *c, scrim_error *error) {
 static bool compile_steps(compiler *c, scrim_error *error) {
     cpu_lay_out(c);
     for (ir_value first = 0, end = 0; first < c->facts.length; first = end) {
-        while (end < c->facts.length && !is_control(instruction_at(&c->facts, end++)->op))
+        while (end < c->facts.length && !ir_is_control(instruction_at(&c->facts, end++)->op))
             continue;
         compile_scalars(c, first, end);
         for (ir_value value = first; value < end; value++) {

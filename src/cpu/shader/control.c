@@ -78,8 +78,7 @@ static void leave(compiler *c, scope *masked, const scope *target, place conditi
         inner->escaped = true;
         emit_into(c, outer_mask, STEP_AND_NOT, in_register(outer_mask), condition);
     }
-    emit_into(c, masked->mask, STEP_AND_NOT, in_register(masked->mask), condition);
-    skip_if_empty(c, masked);
+    assembler_narrow(&c->out, STEP_DROP_LANES, condition, masked->mask, &masked->jumps_to_end);
 }
 
 static void compile_break(compiler *c, ir_value value) {
@@ -89,8 +88,7 @@ static void compile_break(compiler *c, ir_value value) {
     const bool says_who_stays = masked == target && cpu_absorb(c, IR_NOT, &operand);
     const place condition = cpu_value(c, operand);
     if (says_who_stays) {
-        emit_into(c, masked->mask, IR_AND, condition, in_register(masked->mask));
-        skip_if_empty(c, masked);
+        assembler_narrow(&c->out, STEP_KEEP_LANES, condition, masked->mask, &masked->jumps_to_end);
     } else if (condition.source == FROM_U && masked->start <= target->start) {
         assembler_jump(&c->out, STEP_JUMP_IF, condition, &target->jumps_to_end);
     } else {

@@ -63,7 +63,7 @@ static bool spread(analysis *facts, bool give_up) {
             scope *target = scope_opened_by(facts, instruction->a);
             const bool only_some = facts->values[value].scope->masked->start > target->start;
             changed |= raise_flag(&target->divergent, only_some || operand_varies(facts, value));
-        } else if (is_control(instruction->op) && instruction->op != IR_END) {
+        } else if (ir_is_control(instruction->op) && instruction->op != IR_END) {
             enter_scope(facts, scope_opened_by(facts, value), give_up);
         }
     }

@@ -32,17 +32,23 @@ static void lay_out_inputs(compiler *c) {
     }
 }
 
-/* An input that is merely passed on is its own output. */
+/* An output that is written just once may be an input, or be written with the same value as another. */
 static void lay_out_outputs(compiler *c) {
-    for (uint32_t slot = 0; slot < VERTEX_SLOT_COUNT; slot++) {
-        const uint32_t index = c->facts.code->variable_count + slot;
-        const variable_facts *output = &c->facts.variables[index];
-        if (!output->home)
+    place *homes = ARENA_ARRAY(c->out.scratch, place, c->facts.length + 1);
+    for (ir_value store = 0; store < c->facts.length; store++) {
+        const ir_instruction *instruction = instruction_at(&c->facts, store);
+        if (instruction->op != IR_OUTPUT || c->shader->outputs[instruction->a] != NO_REGISTER)
             continue;
-        const place first = c->values[ir_operands(c->facts.code, output->first_access)[0]];
-        const bool passed_on = output->store_count == 1 && !output->needs_zero && first.source == FROM_R;
-        c->shader->outputs[slot] = passed_on ? first.at / sizeof(uint32_t) : reserve_visible(c, 1);
-        c->variables[index] = register_place(c->shader->outputs[slot]);
+        const uint32_t index = variable_of(&c->facts, instruction);
+        variable_facts *output = &c->facts.variables[index];
+        const ir_value value = ir_operands(c->facts.code, store)[0];
+        const bool is_final = output->store_count == 1 && !output->needs_zero;
+        const place existing = c->values[value].source == FROM_R ? c->values[value] : homes[value];
+        output->is_alias = is_final && existing.source == FROM_R;
+        c->variables[index] = output->is_alias ? existing : register_place(reserve_visible(c, 1));
+        c->shader->outputs[instruction->a] = c->variables[index].at / sizeof(uint32_t);
+        if (is_final)
+            homes[value] = c->variables[index];
     }
 }
 

@@ -39,7 +39,7 @@ static void find_stretches_and_groups(analysis *facts, arena *memory) {
         const ir_instruction *instruction = instruction_at(facts, value);
         value_facts *about = &facts->values[value];
         about->stretch = stretch;
-        stretch += is_control(instruction->op) || ir_is_resource_op(instruction->op);
+        stretch += ir_is_control(instruction->op) || ir_is_resource_op(instruction->op);
         if (ir_is_resource_op(instruction->op)) {
             about->group = new_group(value, memory);
         } else if (instruction->op == IR_EXTRACT) {
@@ -76,14 +76,50 @@ static void note_uses(analysis *facts, ir_value user, uint32_t position) {
 static bool can_defer(const analysis *facts, ir_value value) {
     const value_facts *about = &facts->values[value];
     const ir_op op = instruction_at(facts, value)->op;
-    return (ir_is_arithmetic(op) || is_derivative(op)) && about->variability == VARYING && about->user_count == 1 &&
+    return (ir_is_arithmetic(op) || ir_is_derivative(op)) && about->variability == VARYING && about->user_count == 1 &&
            about->last_use - value <= MAX_DELAY && facts->values[about->last_use].stretch == about->stretch;
+}
+
+/* The backward pass's view of what lies ahead. */
+typedef struct lookahead {
+    uint32_t *next_store; /* by variable: where its register is next written */
+    uint32_t *store_of;   /* by value: a store that could take it as soon as it is made, or 0 */
+    uint32_t *overwrite;  /* by such a store: where its variable is written again */
+    uint32_t next_control;
+} lookahead;
+
+static void note_store(analysis *facts, ir_value store, lookahead *ahead) {
+    const uint32_t variable = variable_of(facts, instruction_at(facts, store));
+    if (facts->variables[variable].varying && !cpu_store_needs_mask(facts, store))
+        ahead->store_of[ir_operands(facts->code, store)[0]] = store;
+    ahead->overwrite[store] = ahead->next_store[variable];
+    ahead->next_store[variable] = store;
+}
+
+static void share_storage(analysis *facts, value_facts *value, uint32_t variable) {
+    value->variable = variable;
+    facts->variables[variable].death = MAX(facts->variables[variable].death, value->last_use);
+}
+
+/* A value that has other users besides a store can go straight to the variable, if that is done with its old one. */
+static void store_early(analysis *facts, ir_value value, lookahead *ahead) {
+    const ir_value store = ahead->store_of[value];
+    if (!store || store > ahead->next_control || facts->values[value].last_use > ahead->overwrite[store])
+        return;
+    const ir_value previous = facts->values[store].previous_access;
+    if (previous != IR_NONE && (previous > value || facts->values[previous].last_use > value))
+        return;
+    const uint32_t variable = variable_of(facts, instruction_at(facts, store));
+    share_storage(facts, &facts->values[value], variable);
+    ahead->next_store[variable] = value;
 }
 
 void cpu_schedule(analysis *facts, arena *memory) {
     find_stretches_and_groups(facts, memory);
-    uint32_t *next_store = ARENA_ARRAY(memory, uint32_t, facts->variable_count);
-    memset(next_store, 0xff, facts->variable_count * sizeof *next_store);
+    lookahead ahead = {ARENA_ARRAY(memory, uint32_t, facts->variable_count),
+                       ARENA_ARRAY(memory, uint32_t, facts->length + 1),
+                       ARENA_ARRAY(memory, uint32_t, facts->length + 1), facts->length};
+    memset(ahead.next_store, 0xff, facts->variable_count * sizeof *ahead.next_store);
     for (ir_value value = facts->length; value-- > 0;) {
         const ir_instruction *instruction = instruction_at(facts, value);
         value_facts *about = &facts->values[value];
@@ -92,12 +128,13 @@ void cpu_schedule(analysis *facts, arena *memory) {
             continue;
         about->deferred = can_defer(facts, value);
         note_uses(facts, value, about->deferred ? about->last_use : value);
-        if (instruction->op == IR_STORE) {
-            next_store[instruction->a] = value;
-        } else if (instruction->op == IR_LOAD && about->last_use <= next_store[instruction->a]) {
-            variable_facts *variable = &facts->variables[instruction->a];
-            about->shares_storage = true;
-            variable->death = MAX(variable->death, about->last_use);
-        }
+        if (instruction->op == IR_STORE || instruction->op == IR_OUTPUT)
+            note_store(facts, value, &ahead);
+        else if (instruction->op == IR_LOAD && about->last_use <= ahead.next_store[instruction->a])
+            share_storage(facts, about, instruction->a);
+        else if (ir_is_arithmetic(instruction->op) && about->variability == VARYING && !about->deferred)
+            store_early(facts, value, &ahead);
+        else if (ir_is_control(instruction->op))
+            ahead.next_control = value;
     }
 }

@@ -61,6 +61,7 @@ typedef const step *typed_step_function(PARAMETERS);
 #define UNARY(F, op) F(IR, op, A, N, N)
 #define COMMUTING(F, op) F(IR, op, A, R, N) F(IR, op, A, U, N)
 #define ORDERED(F, op) COMMUTING(F, op) F(IR, op, R, A, N)
+#define COMPARING(F, op) ORDERED(F, op) F(IR, op, U, A, N) F(IR, op, R, U, N) F(IR, op, U, R, N)
 
 /* Every operation has a form that asks only for the accumulator and registers. The commonest have one for each way in
  * which their operands are likely to come, and those under W can write their result as well. */
@@ -70,24 +71,27 @@ typedef const step *typed_step_function(PARAMETERS);
     COMMUTING(W, FMUL) W(IR, FMUL, R, R, N) W(IR, FMUL, R, U, N) W(IR, FMUL, A, S, N) W(IR, FMUL, R, S, N) \
     ORDERED(W, FSUB) W(IR, FSUB, U, A, N) W(IR, FSUB, R, R, N) W(IR, FSUB, R, U, N) W(IR, FSUB, U, R, N) \
     W(IR, FMAD, A, R, R) W(IR, FMAD, A, R, U) W(IR, FMAD, A, U, R) W(IR, FMAD, A, U, U) W(IR, FMAD, A, S, R) \
-    W(IR, FMAD, R, R, A) W(IR, FMAD, R, U, A) W(IR, FMAD, R, S, A) \
+    W(IR, FMAD, R, R, A) W(IR, FMAD, R, U, A) W(IR, FMAD, R, S, A) W(IR, FMAD, R, S, R) \
     W(IR, FMAD, R, R, R) W(IR, FMAD, R, R, U) W(IR, FMAD, R, U, R) W(IR, FMAD, R, U, U) \
     W(STEP, FNMAD, A, R, R) W(STEP, FNMAD, A, U, R) W(STEP, FNMAD, R, R, A) F(STEP, FNMAD, A, R, U) F(STEP, FNMAD, R, R, R) \
+    F(STEP, FNMAD, R, S, R) F(STEP, FNMAD, R, S, A) F(STEP, FNMAD, R, S, U) \
     W(STEP, FMSUB, A, R, R) W(STEP, FMSUB, A, U, R) W(STEP, FMSUB, R, R, A) F(STEP, FMSUB, R, U, A) F(STEP, FMSUB, R, R, R) \
     ORDERED(F, FDIV) W(IR, FDIV, U, A, N) \
-    COMMUTING(F, FMIN) COMMUTING(F, FMAX) \
+    COMMUTING(W, FMIN) COMMUTING(W, FMAX) \
     W(STEP, FMIN_NUMBER, A, U, N) W(STEP, FMAX_NUMBER, A, U, N) \
     UNARY(W, FSAT) UNARY(W, FNEG) W(IR, FNEG, R, N, N) UNARY(F, FABS) F(IR, FABS, R, N, N) \
     UNARY(F, FLOOR) UNARY(F, CEIL) UNARY(F, TRUNC) UNARY(F, ROUND) UNARY(F, FRAC) \
-    UNARY(F, SQRT) UNARY(F, RSQRT) UNARY(F, EXP2) UNARY(F, LOG2) UNARY(F, SIN) UNARY(F, COS) \
+    UNARY(W, SQRT) UNARY(W, RSQRT) UNARY(F, EXP2) UNARY(F, LOG2) UNARY(F, SIN) UNARY(F, COS) \
     COMMUTING(F, FEQ) COMMUTING(F, FNE) \
-    ORDERED(F, FLT) F(IR, FLT, U, A, N) ORDERED(F, FGE) F(IR, FGE, U, A, N) \
-    COMMUTING(F, IADD) ORDERED(F, ISUB) COMMUTING(F, IMUL) F(IR, UDIV, A, R, N) F(IR, UREM, A, R, N) \
+    COMPARING(W, FLT) COMPARING(F, FGE) COMPARING(W, ILT) COMPARING(F, IGE) \
+    COMMUTING(W, IADD) W(IR, IADD, R, U, N) ORDERED(F, ISUB) W(IR, ISUB, R, R, N) \
+    COMMUTING(F, IMUL) W(IR, IMUL, R, U, N) F(IR, UDIV, A, R, N) F(IR, UREM, A, R, N) \
     COMMUTING(F, IMIN) COMMUTING(F, IMAX) COMMUTING(F, UMIN) COMMUTING(F, UMAX) \
-    COMMUTING(F, IEQ) COMMUTING(F, INE) ORDERED(F, ILT) ORDERED(F, IGE) COMMUTING(F, ULT) COMMUTING(F, UGE) \
-    W(IR, AND, A, R, N) F(IR, AND, A, U, N) W(IR, OR, A, R, N) F(IR, OR, A, U, N) COMMUTING(F, XOR) UNARY(F, NOT) \
+    COMMUTING(F, IEQ) COMMUTING(F, INE) COMMUTING(F, ULT) COMMUTING(F, UGE) \
+    W(IR, AND, A, R, N) W(IR, AND, R, R, N) F(IR, AND, A, U, N) W(IR, OR, A, R, N) F(IR, OR, A, U, N) \
+    COMMUTING(F, XOR) UNARY(F, NOT) \
     W(STEP, AND_NOT, R, A, N) W(STEP, AND_NOT, R, R, N) \
-    COMMUTING(F, SHL) COMMUTING(F, ISHR) COMMUTING(F, USHR) \
+    COMMUTING(W, SHL) COMMUTING(F, ISHR) COMMUTING(F, USHR) \
     UNARY(F, COUNT_BITS) UNARY(F, REVERSE_BITS) UNARY(F, HIGHEST_BIT) \
     UNARY(F, F_TO_I) UNARY(F, F_TO_U) UNARY(F, I_TO_F) UNARY(F, U_TO_F) UNARY(F, F_TO_HALF) UNARY(F, HALF_TO_F) \
     W(IR, SELECT, R, A, R) W(IR, SELECT, R, R, R) W(IR, SELECT, R, U, R) F(IR, SELECT, R, A, U) F(IR, SELECT, R, R, A) \
@@ -167,7 +171,18 @@ INLINE const step *target_of(const strip *s, const step *jump) { return s->code-
 
 STEP(jump_if) { return scalars[at->operands[0]] ? target_of(s, at) : NEXT(); }
 STEP(jump_unless) { return scalars[at->operands[0]] ? NEXT() : target_of(s, at); }
-STEP(jump_if_none) { return v_any(((a0 | a1) | (a2 | a3)) | ((a4 | a5) | (a6 | a7))) ? NEXT() : target_of(s, at); }
+#define ANY_LANE() v_any(((a0 | a1) | (a2 | a3)) | ((a4 | a5) | (a6 | a7)))
+STEP(jump_if_none) { return ANY_LANE() ? NEXT() : target_of(s, at); }
+
+#define NARROW(n, op) mask[n] = a##n = op_##op(mask[n], a##n, a##n);
+#define NARROWING_STEP(name, op)                       \
+    STEP(name) {                                       \
+        vint *mask = (vint *)(file + at->operands[1]); \
+        EACH(NARROW, op)                               \
+        return ANY_LANE() ? NEXT() : target_of(s, at); \
+    }
+NARROWING_STEP(keep_lanes, AND)
+NARROWING_STEP(drop_lanes, AND_NOT)
 
 #define IGNORE(n, unused) (void)a##n;
 #define LAST_STEP(name, next)                         \
@@ -207,6 +222,8 @@ static const step_form FORMS[] = {
     FORM(STEP_JUMP_IF, U, N, N, jump_if, NULL)
     FORM(STEP_JUMP_UNLESS, U, N, N, jump_unless, NULL)
     FORM(STEP_JUMP_IF_NONE, A, N, N, jump_if_none, NULL)
+    FORM(STEP_KEEP_LANES, A, R, N, keep_lanes, NULL)
+    FORM(STEP_DROP_LANES, A, R, N, drop_lanes, NULL)
     FORM(STEP_REPEAT, N, N, N, repeat, NULL)
     FORM(STEP_STOP, N, N, N, stop, NULL)
 };

@@ -20,7 +20,18 @@ INLINE vint vi_max(vint a, vint b) { return (vint)_mm256_max_epi32((__m256i)a, (
 INLINE vuint vu_min(vuint a, vuint b) { return (vuint)_mm256_min_epu32((__m256i)a, (__m256i)b); }
 INLINE vuint vu_max(vuint a, vuint b) { return (vuint)_mm256_max_epu32((__m256i)a, (__m256i)b); }
 
-INLINE vint vi_select(vint mask, vint a, vint b) { return (vint)_mm256_blendv_ps((vfloat)b, (vfloat)a, (vfloat)mask); }
+INLINE vint vi_select(vint mask, vint a, vint b) {
+#ifndef __clang__
+    /* Given the intrinsic, gcc 12 first compares the mask with zero. */
+    if (!__builtin_constant_p(mask[0])) {
+        vint chosen;
+        __asm__("vblendvps %3, %2, %1, %0" : "=x"(chosen) : "x"(b), "xm"(a), "x"(mask));
+        return chosen;
+    }
+#endif
+    return (vint)_mm256_blendv_ps((vfloat)b, (vfloat)a, (vfloat)mask);
+}
+
 INLINE uint32_t v_bits(vint mask) { return (uint32_t)_mm256_movemask_ps((vfloat)mask); }
 INLINE vint v_from_bits(uint32_t bits) {
     const vint lanes = {1, 2, 4, 8, 16, 32, 64, 128};

@@ -8,7 +8,7 @@
 #include "ir/interpret.h"
 #include "rig.h"
 
-enum { SHADERS = 1500, INPUTS = 3, OUTPUTS = 4, MAX_VERTICES = 6, MAX_ITEMS = 256 };
+enum { SHADERS = 4000, INPUTS = 3, OUTPUTS = 4, MAX_VERTICES = 6, MAX_ITEMS = 256 };
 
 /* What is in scope, the innermost last. */
 typedef struct choices {
