@@ -121,6 +121,9 @@ typedef struct scrim_model_mesh {
 
 /* The result does not depend on the model afterwards. */
 SCRIM_API scrim_model_mesh *scrim_model_mesh_create(const scrim_model *model, scrim_device *device, scrim_error *error);
+/* The same, but each of the model's images is freed as soon as it is a texture, which nearly halves the peak of memory.
+ * Their `image` fields are NULL afterwards, so this serves one device only. */
+SCRIM_API scrim_model_mesh *scrim_model_mesh_create_once(scrim_model *model, scrim_device *device, scrim_error *error);
 /* Takes over the model's current pose. Draws already issued keep the old one. */
 SCRIM_API bool scrim_model_mesh_update(scrim_model_mesh *mesh, const scrim_model *model, scrim_error *error);
 SCRIM_API void scrim_model_mesh_destroy(scrim_model_mesh *mesh);

@@ -3,7 +3,7 @@
 
 #include <sys/mman.h>
 
-#include "base/util.h"
+#include "base/arena.h"
 
 /* For fresh memory that is about to be written from end to end. Faulting it in 4 KiB at a time can cost more than
  * decoding into it. */
@@ -18,5 +18,13 @@ static inline void pages_will_be_filled(void *memory, size_t size) {
     (void)memory, (void)size;
 #endif
 }
+
+static inline void *arena_alloc_to_fill(arena *memory, size_t count, size_t size) {
+    void *items = arena_alloc(memory, count, size);
+    pages_will_be_filled(items, count * size);
+    return items;
+}
+
+#define ARRAY_TO_FILL(memory, type, count) ((type *)arena_alloc_to_fill(memory, count, sizeof(type)))
 
 #endif

@@ -39,8 +39,11 @@ TEST(subsets_share_their_textures) {
     scrim_model *model = load_x(X_TEXTURED("a.png") X_TEXTURED("A.PNG*b.spa") X_TEXTURED("gone.png"), &log);
     scrim_model *other = load_x(X_MESH(""), NULL);
     scrim_error error;
-    scrim_model_mesh *drawn = scrim_model_mesh_create(model, device, &error);
+    scrim_model_mesh_destroy(scrim_model_mesh_create(model, device, &error));
+    assert_non_null(model->textures[1].image);
+    scrim_model_mesh *drawn = scrim_model_mesh_create_once(model, device, &error);
     assert_non_null(drawn);
+    assert_null(model->textures[1].image);
     assert_succeeds(scrim_model_mesh_update(drawn, model, &error), error);
     assert_false(scrim_model_mesh_update(drawn, other, &error));
     scrim_model_destroy(model);

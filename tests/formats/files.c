@@ -97,6 +97,7 @@ TEST(decodes_names_only_when_told_how) {
     put_text("a/表.png", "");
     assert_finds("\x95\\.png", "a/表.png", .encoding = "cp932");
     assert_finds("表.png", "a/表.png", .encoding = "cp932");
+    assert_finds("表.jpeg.gz", "\"表.jpeg.gz\" was not found", .encoding = "cp932");
     const scrim_error missing = lookup_with((scrim_files_desc){0}, "\x95\\.png", SCRIM_FIND_IMAGE);
     assert_contains(missing.message, "\"\\x95\\.png\" was not found");
     assert_contains(missing.message, "--encoding");

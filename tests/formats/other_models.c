@@ -195,6 +195,21 @@ TEST(obj_statements) {
     assert_string_equal(log.text, "one.obj: the material \"other\" is in none of its libraries\n");
 }
 
+TEST(a_damaged_obj_file_loads_within_its_arrays_or_is_refused) {
+    static const char whole[] =
+        "v 0 0 0 1 0 0\nv 2 0 0\nv 1 1 0\nv 2 2 0\nv 0 2 0\nvt 0 1\nvt 1 0\nvn 0 0 1\nusemtl a\n"
+        "f 1/1/1 2/2/1 3//1 4/1 -1\nusemtl b\nl 1/2 2 3\np 4\nusemtl a\nf 1/2 2 3\n";
+    static const char likely[] = "\n\r \\/-019vtnf#";
+    test_random random = {8};
+    for (size_t round = 0; round < 3000; round++) {
+        char text[sizeof whole];
+        memcpy(text, whole, sizeof whole);
+        for (uint32_t changes = test_random_below(&random, 4); changes; changes--)
+            text[test_random_below(&random, sizeof whole)] = likely[test_random_below(&random, sizeof likely)];
+        check_damaged(text, round % 4 ? sizeof whole - 1 : test_random_below(&random, sizeof whole), "damaged.obj");
+    }
+}
+
 TEST(text_in_utf16) {
     bytes file = {0};
     add_number(&file, 0xfeff, 2);
@@ -388,6 +403,7 @@ int main(void) {
         IN_FOLDER(obj_materials_come_through_the_resolver),
         IN_FOLDER(a_concave_polygon_keeps_its_notch_or_its_hole),
         IN_FOLDER(obj_statements),
+        IN_FOLDER(a_damaged_obj_file_loads_within_its_arrays_or_is_refused),
         IN_FOLDER(text_in_utf16),
         IN_FOLDER(a_point_cloud),
         IN_FOLDER(bad_files_are_refused_in_one_line),

@@ -116,6 +116,15 @@ scrim_error refusal_of(const char *path) {
 
 scrim_error refusal_of_x(const char *body) { return refusal_of(put_x(body)); }
 
+void check_damaged(const void *data, size_t size, const char *path) {
+    scrim_error error = {0};
+    scrim_model *model = scrim_model_decode(data, size, path, NULL, &error);
+    assert_true(model || error.code == SCRIM_ERROR_BAD_FILE);
+    for (size_t i = 0; model && i < model->geometry.index_count; i++)
+        assert_true(model->geometry.indices[i] < model->geometry.vertex_count);
+    scrim_model_destroy(model);
+}
+
 void check_floats(const void *actual, const float *expected, size_t count, const char *file, int line) {
     for (size_t i = 0; i < count; i++) {
         float value;

@@ -46,6 +46,9 @@ scrim_model *load_x(const char *body, warning_log *log);
 scrim_error refusal_of(const char *path);
 scrim_error refusal_of_x(const char *body);
 
+/* The bytes must give a model whose indices are in range, or be refused as a bad file. */
+void check_damaged(const void *data, size_t size, const char *path);
+
 #define X_HEADER "xof 0303txt 0032\n"
 /* (0,0,0), (0,1,0), (1,0,0): clockwise for a viewer who looks along +z. */
 #define X_TRIANGLE "3; 0;0;0;, 0;1;0;, 1;0;0;; 1; 3;0,1,2;;\n"

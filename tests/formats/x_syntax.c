@@ -140,12 +140,7 @@ TEST(a_damaged_file_loads_within_its_arrays_or_is_refused) {
             file.data[test_random_below(&random, (uint32_t)file.size)] =
                 (uint8_t)(round % 2 ? test_random_bits(&random)
                                     : (uint32_t) "{}\"09-;#"[test_random_below(&random, 9)]);
-        scrim_error error = {0};
-        scrim_model *model = scrim_model_decode(file.data, file.size, "damaged.x", NULL, &error);
-        assert_true(model || error.code == SCRIM_ERROR_BAD_FILE);
-        for (size_t i = 0; model && i < model->geometry.index_count; i++)
-            assert_true(model->geometry.indices[i] < model->geometry.vertex_count);
-        scrim_model_destroy(model);
+        check_damaged(file.data, file.size, "damaged.x");
         free(file.data);
     }
 }

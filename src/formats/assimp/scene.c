@@ -103,7 +103,7 @@ static void take_faces(scene_reader *s, const struct aiMesh *from, source_mesh *
         counts[MIN(from->mFaces[f].mNumIndices, 3)] += index_count_of(&from->mFaces[f]);
     }
     loader_check_limit(s->load, (counts[1] + counts[2] + counts[3]) / 3, MODEL_MAX_INDICES / 3, "triangles");
-    mesh->indices = ARENA_ARRAY(s->load->memory, uint32_t, counts[1] + counts[2] + counts[3]);
+    mesh->indices = ARRAY_TO_FILL(s->load->memory, uint32_t, counts[1] + counts[2] + counts[3]);
     for (size_t corners = 4; corners--;) {
         next[corners] = mesh->indices + mesh->index_count;
         if (counts[corners])
@@ -125,7 +125,7 @@ static void take_texcoords(scene_reader *s, const struct aiMesh *from, source_me
     for (size_t set = 0; set < SCRIM_MAX_TEXCOORD_SETS; set++) {
         const struct aiVector3D *uv = from->mTextureCoords[set == 0 ? used : set == used ? 0 : set];
         const texcoord_mapping *by = set ? &flip_v : first;
-        mesh->texcoords[set] = uv ? ARENA_ARRAY(s->load->memory, scrim_vec2, from->mNumVertices) : NULL;
+        mesh->texcoords[set] = uv ? ARRAY_TO_FILL(s->load->memory, scrim_vec2, from->mNumVertices) : NULL;
         for (size_t v = 0; uv && v < from->mNumVertices; v++)
             mesh->texcoords[set][v] = (scrim_vec2){by->origin.x + uv[v].x * by->along_u.x + uv[v].y * by->along_v.x,
                                                    by->origin.y + uv[v].x * by->along_u.y + uv[v].y * by->along_v.y};
@@ -148,7 +148,7 @@ static void take_bone(scene_reader *s, const struct aiBone *from, source_mesh *m
 }
 
 static void *take_array(scene_reader *s, const void *items, size_t count, size_t size) {
-    return items ? arena_copy(s->load->memory, items, count * size) : NULL;
+    return items ? memcpy(arena_alloc_to_fill(s->load->memory, count, size), items, count * size) : NULL;
 }
 
 /* In Direct3D a vertex colour replaces the material's. In glTF they multiply. */

@@ -167,7 +167,7 @@ static const char *find(search *s, const char *name, scrim_error *error) {
         files_watch(s->files, s->folders[0]);
     for (size_t i = 0; i < s->files->include_folders.count; i++)
         files_watch(s->files, s->files->include_folders.items[i]);
-    explain_failure(s, decoded, error);
+    explain_failure(s, text_is_utf8(name) ? name : decoded, error);
     return NULL;
 }
 

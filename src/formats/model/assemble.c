@@ -70,15 +70,15 @@ static totals prepare_meshes(loader *load) {
 
 static filling allocate(model_state *state, const totals *sum) {
     arena *memory = &state->memory;
-    state->positions = ARENA_ARRAY(memory, scrim_vec3, sum->vertices);
-    state->normals = sum->normals ? ARENA_ARRAY(memory, scrim_vec3, sum->vertices) : NULL;
-    state->tangents = sum->tangents ? ARENA_ARRAY(memory, scrim_vec4, sum->vertices) : NULL;
+    state->positions = ARRAY_TO_FILL(memory, scrim_vec3, sum->vertices);
+    state->normals = sum->normals ? ARRAY_TO_FILL(memory, scrim_vec3, sum->vertices) : NULL;
+    state->tangents = sum->tangents ? ARRAY_TO_FILL(memory, scrim_vec4, sum->vertices) : NULL;
     state->subsets = ARENA_ARRAY(memory, scrim_subset, sum->subsets);
     state->bone_matrices = ARENA_ARRAY(&state->source_memory, scrim_mat4, sum->most_bones);
     filling fill = {
-        .colors = sum->colors ? ARENA_ARRAY(memory, scrim_color, sum->vertices) : NULL,
-        .indices = ARENA_ARRAY(memory, uint32_t, sum->indices),
-        .position_ids = state->source.keeps_positions ? ARENA_ARRAY(memory, uint32_t, sum->vertices) : NULL,
+        .colors = sum->colors ? ARRAY_TO_FILL(memory, scrim_color, sum->vertices) : NULL,
+        .indices = ARRAY_TO_FILL(memory, uint32_t, sum->indices),
+        .position_ids = state->source.keeps_positions ? ARRAY_TO_FILL(memory, uint32_t, sum->vertices) : NULL,
         .materials = ARENA_ARRAY(memory, scrim_model_material, sum->subsets),
     };
     state->model.geometry = (scrim_mesh_desc){
@@ -95,7 +95,8 @@ static filling allocate(model_state *state, const totals *sum) {
     };
     for (size_t set = 0; set < SCRIM_MAX_TEXCOORD_SETS; set++)
         if (sum->texcoords[set])
-            state->model.geometry.texcoords[set] = fill.texcoords[set] = ARENA_ARRAY(memory, scrim_vec2, sum->vertices);
+            state->model.geometry.texcoords[set] = fill.texcoords[set] =
+                ARRAY_TO_FILL(memory, scrim_vec2, sum->vertices);
     state->model.materials = fill.materials;
     state->model.bone_count = (uint32_t)sum->bones;
     return fill;

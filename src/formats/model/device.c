@@ -1,9 +1,6 @@
 /* A model's mesh, textures and samplers on a device. */
-#include <scrim/model.h>
-#include <stdlib.h>
-
-#include "base/error.h"
 #include "base/text.h"
+#include "formats/model/model.h"
 
 enum { ADDRESS_MODES = SCRIM_ADDRESS_MIRROR_ONCE + 1 };
 
@@ -14,20 +11,24 @@ typedef struct device_model {
     scrim_texture *textures[];
 } device_model;
 
-static bool create_textures(device_model *made, const scrim_model *model, scrim_device *device, scrim_error *error) {
+/* With `owner`, the model gives up each image. */
+static bool create_textures(device_model *made, const scrim_model *model, model_state *owner, scrim_device *device,
+                            scrim_error *error) {
     for (size_t i = 0; i < model->texture_count; i++) {
-        const scrim_model_texture *texture = &model->textures[i];
-        if (!texture->image)
+        const scrim_image *image = model->textures[i].image;
+        if (!image || made->textures[i])
             continue;
-        size_t first = 0;
-        while (model->textures[first].image != texture->image)
-            first++;
-        made->textures[i] = first < i ? scrim_texture_retain(made->textures[first])
-                                      : scrim_image_create_texture(texture->image, device, error);
+        made->textures[i] = scrim_image_create_texture(image, device, error);
         if (!made->textures[i]) {
-            error_prefix(error, "%s: the texture \"%s\": ", text_show(model->path).text, text_show(texture->name).text);
+            error_prefix(error, "%s: the texture \"%s\": ", text_show(model->path).text,
+                         text_show(model->textures[i].name).text);
             return false;
         }
+        for (size_t twin = i + 1; twin < model->texture_count; twin++)
+            if (model->textures[twin].image == image)
+                made->textures[twin] = scrim_texture_retain(made->textures[i]);
+        if (owner)
+            model_release_image(owner, image);
     }
     return true;
 }
@@ -65,16 +66,25 @@ static bool create_mesh(device_model *made, const scrim_model *model, scrim_devi
     return made->visible.mesh != NULL;
 }
 
-scrim_model_mesh *scrim_model_mesh_create(const scrim_model *model, scrim_device *device, scrim_error *error) {
+static scrim_model_mesh *create(const scrim_model *model, model_state *owner, scrim_device *device,
+                                scrim_error *error) {
     device_model *made = calloc(1, sizeof *made + model->texture_count * sizeof *made->textures);
     if (!made)
         return (void)FAIL_MEMORY(error), NULL;
     made->visible = (scrim_model_mesh){.textures = made->textures, .texture_count = model->texture_count};
     made->vertex_count = model->geometry.vertex_count;
-    if (create_textures(made, model, device, error) && create_mesh(made, model, device, error))
+    if (create_textures(made, model, owner, device, error) && create_mesh(made, model, device, error))
         return &made->visible;
     scrim_model_mesh_destroy(&made->visible);
     return NULL;
+}
+
+scrim_model_mesh *scrim_model_mesh_create(const scrim_model *model, scrim_device *device, scrim_error *error) {
+    return create(model, NULL, device, error);
+}
+
+scrim_model_mesh *scrim_model_mesh_create_once(scrim_model *model, scrim_device *device, scrim_error *error) {
+    return create(model, (model_state *)model, device, error);
 }
 
 bool scrim_model_mesh_update(scrim_model_mesh *mesh, const scrim_model *model, scrim_error *error) {

@@ -62,6 +62,8 @@ void model_apply_material(loader *load, model_state *state, source_material *sou
 void model_apply_texture(const scrim_model_texture *texture, scrim_subset *subset);
 void model_decode_images(loader *load, model_state *state);
 
+void model_release_image(model_state *state, const scrim_image *image);
+
 void model_place_frames(model_state *state);
 /* Whether an instance is mirrored in the frames' current places. */
 bool model_is_mirrored(model_state *state, const source_instance *instance);

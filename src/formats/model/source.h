@@ -9,6 +9,7 @@
 #include "base/error.h"
 #include "base/map.h"
 #include "formats/model/transform.h"
+#include "formats/pages.h"
 
 enum {
     MODEL_MAX_VERTICES = 1 << 26,

@@ -93,3 +93,15 @@ void model_decode_images(loader *load, model_state *state) {
             state->textures[i].alpha = state->image_of_texture[i]->alpha;
         }
 }
+
+void model_release_image(model_state *state, const scrim_image *image) {
+    for (size_t i = 0; i < state->model.texture_count; i++)
+        if (state->textures[i].image == image)
+            state->textures[i].image = NULL;
+    for (size_t i = 0; i < state->images.count; i++)
+        if (state->images.items[i]->image == image) {
+            scrim_image_destroy(state->images.items[i]->image);
+            state->images.items[i]->image = NULL;
+            return;
+        }
+}

@@ -89,11 +89,11 @@ static void split_group(splitter *s, const source_group *group) {
 }
 
 static void split(loader *load, source_mesh *mesh) {
-    splitter s = {.load = load, .mesh = mesh, .originals = ARENA_ARRAY(&load->scratch, vertex, mesh->position_count)};
+    splitter s = {.load = load, .mesh = mesh, .originals = ARRAY_TO_FILL(&load->scratch, vertex, mesh->position_count)};
     for (uint32_t g = 0; g < mesh->groups.count; g++)
         split_group(&s, &mesh->groups.items[g]);
     mesh->vertex_count += (uint32_t)s.copies.count;
-    mesh->normals = s.any_given ? ARENA_ARRAY(load->memory, scrim_vec3, mesh->vertex_count) : NULL;
+    mesh->normals = s.any_given ? ARRAY_TO_FILL(load->memory, scrim_vec3, mesh->vertex_count) : NULL;
     for (uint32_t v = 0; mesh->normals && v < mesh->vertex_count; v++)
         if (vertex_at(&s, v)->kind == VERTEX_GIVEN)
             mesh->normals[v] = vertex_at(&s, v)->direction;

@@ -74,7 +74,7 @@ static void survey(obj_reader *r) {
 static void set_color(obj_reader *r, size_t position, const float *rgb) {
     source_mesh *mesh = r->mesh;
     if (!mesh->colors) {
-        mesh->colors = ARENA_ARRAY(r->load->memory, scrim_color, mesh->position_count);
+        mesh->colors = ARRAY_TO_FILL(r->load->memory, scrim_color, mesh->position_count);
         for (size_t i = 0; i < mesh->position_count; i++)
             mesh->colors[i] = (scrim_color){1, 1, 1, 1};
     }
@@ -98,24 +98,28 @@ static void read_vector(obj_reader *r, list_kind list) {
         set_color(r, index, v + 3);
 }
 
-/* From 1, or back from the latest. Exporters write indices for lists that they left out, and 0 for "none". */
-static uint32_t read_index(obj_reader *r, list_kind list) {
+static _Noreturn void fail_index(const obj_reader *r, list_kind list, const char *end) {
     static const char *const names[] = {"vertex", "texture coordinate", "normal"};
+    char cause[200];
+    snprintf(cause, sizeof cause, "the %s index %.*s is out of range: the file has %zu", names[list],
+             (int)MIN(end - r->at, 20), r->at, r->totals[list]);
+    fail(r, end == r->at ? "expected an index" : cause);
+}
+
+/* From 1, or back from the latest. Exporters write indices for lists that they left out, and 0 for "none". */
+static inline uint32_t read_index(obj_reader *r, list_kind list) {
+    enum { MAX_DIGITS = 18 };
     const bool backwards = *r->at == '-';
     const char *at = r->at + (backwards || *r->at == '+');
-    size_t value = 0;
-    for (; is_digit(*at); at++)
-        value = MIN(value * 10 + (size_t)(*at - '0'), UINT32_MAX);
-    const size_t index = backwards ? r->counts[list] - value : value - 1;
-    const bool is_absent = list != LIST_POSITIONS && (!value || !r->totals[list]);
-    if (!is_absent && (!value || index >= r->totals[list])) {
-        char cause[200];
-        snprintf(cause, sizeof cause, "the %s index %s%zu is out of range: the file has %zu", names[list],
-                 backwards ? "-" : "", value, r->totals[list]);
-        fail(r, at == r->at ? "expected an index" : cause);
-    }
+    uint64_t value = 0;
+    while (is_digit(*at))
+        value = value * 10 + (uint8_t)(*at++ - '0');
+    const uint64_t index = backwards ? r->counts[list] - value : value - 1;
+    const bool is_valid = value && index < r->totals[list] && at - r->at <= MAX_DIGITS;
+    if (!is_valid && (list == LIST_POSITIONS || (value && r->totals[list])))
+        fail_index(r, list, at);
     r->at = at;
-    return is_absent ? NO_INDEX : (uint32_t)index;
+    return is_valid ? (uint32_t)index : NO_INDEX;
 }
 
 static usage *usage_at(const obj_reader *r, uint32_t index) {
@@ -227,7 +231,7 @@ static uint32_t *gather_runs(obj_reader *r, uint32_t *indices) {
     const source_mesh *mesh = r->mesh;
     if (!indices || r->runs.count == mesh->groups.count)
         return indices;
-    uint32_t *gathered = ARENA_ARRAY(r->load->memory, uint32_t, mesh->index_count);
+    uint32_t *gathered = ARRAY_TO_FILL(r->load->memory, uint32_t, mesh->index_count);
     uint32_t *filled = ARENA_ARRAY(&r->load->scratch, uint32_t, mesh->groups.count);
     for (const run *part = r->runs.items; part < r->runs.items + r->runs.count; indices += part++->count) {
         memcpy(gathered + mesh->groups.items[part->group].first_index + filled[part->group], indices,
@@ -256,7 +260,7 @@ static void finish_mesh(obj_reader *r) {
     }
     mesh->indices = gather_runs(r, r->indices.items);
     mesh->corner_normals = gather_runs(r, r->normal_indices.items);
-    mesh->texcoords[0] = r->originals ? ARENA_ARRAY(r->load->memory, scrim_vec2, count) : NULL;
+    mesh->texcoords[0] = r->originals ? ARRAY_TO_FILL(r->load->memory, scrim_vec2, count) : NULL;
     for (uint32_t i = 0; r->originals && i < count; i++) {
         const usage *use = usage_at(r, i);
         const scrim_vec2 uv = use->texcoord >= 2 ? r->texcoords[use->texcoord - 2] : (scrim_vec2){0};
@@ -279,10 +283,10 @@ void obj_read(loader *load, const char *data, size_t size) {
     r.material = obj_material_named(&r.library, "");
     mesh->position_count = (uint32_t)r.totals[LIST_POSITIONS];
     mesh->normal_count = (uint32_t)r.totals[LIST_NORMALS];
-    mesh->positions = ARENA_ARRAY(load->memory, scrim_vec3, mesh->position_count);
-    mesh->normals = ARENA_ARRAY(load->memory, scrim_vec3, mesh->normal_count);
-    r.texcoords = ARENA_ARRAY(&load->scratch, scrim_vec2, r.totals[LIST_TEXCOORDS]);
-    r.originals = r.totals[LIST_TEXCOORDS] ? ARENA_ARRAY(&load->scratch, usage, mesh->position_count) : NULL;
+    mesh->positions = ARRAY_TO_FILL(load->memory, scrim_vec3, mesh->position_count);
+    mesh->normals = ARRAY_TO_FILL(load->memory, scrim_vec3, mesh->normal_count);
+    r.texcoords = ARRAY_TO_FILL(&load->scratch, scrim_vec2, r.totals[LIST_TEXCOORDS]);
+    r.originals = r.totals[LIST_TEXCOORDS] ? ARRAY_TO_FILL(&load->scratch, usage, mesh->position_count) : NULL;
     /* Room for quadrilaterals; pages that are never written cost nothing. */
     const size_t likely = MIN(6 * r.face_lines, size / 2);
     (void)ARENA_RESERVE(load->memory, r.indices, likely);

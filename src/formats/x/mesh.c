@@ -31,7 +31,7 @@ static scrim_vec3 *read_vectors(mesh_reader *m, uint32_t *count, const char *wha
     *count = x_count(m->x, 3, what);
     if (*count > MODEL_MAX_VERTICES)
         x_fail(m->x, SCRIM_ERROR_LIMIT, "%u %s are past the limit of %d", *count, what, MODEL_MAX_VERTICES);
-    scrim_vec3 *vectors = ARENA_ARRAY(m->reader->memory, scrim_vec3, *count);
+    scrim_vec3 *vectors = ARRAY_TO_FILL(m->reader->memory, scrim_vec3, *count);
     x_floats(m->x, (float *)vectors, (size_t)*count * 3);
     return vectors;
 }
@@ -68,7 +68,7 @@ static void read_texcoords(mesh_reader *m) {
     const uint32_t count = x_count(m->x, 2, "texture coordinates");
     if (!count || mesh->texcoord_count == SCRIM_MAX_TEXCOORD_SETS)
         return;
-    scrim_vec2 *texcoords = ARENA_ARRAY(m->reader->memory, scrim_vec2, mesh->position_count);
+    scrim_vec2 *texcoords = ARRAY_TO_FILL(m->reader->memory, scrim_vec2, mesh->position_count);
     x_floats(m->x, (float *)texcoords, (size_t)MIN(count, mesh->position_count) * 2);
     /* These are the first set, even where DeclData has come before them with the second. */
     uint32_t set = 0;
@@ -83,7 +83,7 @@ static void read_colors(mesh_reader *m) {
     const uint32_t count = x_count(m->x, 5, "vertex colours");
     if (!count)
         return;
-    mesh->colors = ARENA_ARRAY(m->reader->memory, scrim_color, mesh->position_count);
+    mesh->colors = ARRAY_TO_FILL(m->reader->memory, scrim_color, mesh->position_count);
     for (size_t i = 0; i < mesh->position_count; i++)
         mesh->colors[i] = (scrim_color){1, 1, 1, 1};
     for (uint32_t i = 0; i < count; i++) {
@@ -195,11 +195,11 @@ static void triangulate(mesh_reader *m) {
     source_mesh *mesh = m->mesh;
     const face_list *faces = &m->faces, *normal_faces = &m->normal_faces;
     uint32_t *next_index = make_groups(m);
-    mesh->indices = ARENA_ARRAY(m->reader->memory, uint32_t, mesh->index_count);
+    mesh->indices = ARRAY_TO_FILL(m->reader->memory, uint32_t, mesh->index_count);
     if (m->indexed_normal_count && normal_faces->count) {
         mesh->normals = m->indexed_normals;
         mesh->normal_count = m->indexed_normal_count;
-        mesh->corner_normals = ARENA_ARRAY(m->reader->memory, uint32_t, mesh->index_count);
+        mesh->corner_normals = ARRAY_TO_FILL(m->reader->memory, uint32_t, mesh->index_count);
     }
     for (uint32_t face = 0; face < faces->count; face++) {
         const uint32_t count = corner_count(faces, face);
