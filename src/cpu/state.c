@@ -69,7 +69,7 @@ static write_kernel choose_kernel(target_write *target) {
     const scrim_target_blend *blend = target->blend;
     if (!blend->enable)
         return WRITE_UNBLENDED;
-    if (!target->bytes || blend->op != SCRIM_BLEND_OP_ADD || blend->op_alpha != SCRIM_BLEND_OP_ADD ||
+    if (!target->bytes || !target->whole || blend->op != SCRIM_BLEND_OP_ADD || blend->op_alpha != SCRIM_BLEND_OP_ADD ||
         !linear_alpha_factor(blend->src_alpha, target->alpha.source) ||
         !linear_alpha_factor(blend->dest_alpha, target->alpha.destination) || target->alpha.source[2] != 0 ||
         (target->alpha.destination[2] != 0 && blend->dest < SCRIM_BLEND_SRC1_COLOR))

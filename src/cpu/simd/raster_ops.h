@@ -42,6 +42,18 @@ INLINE vint vi_select_by_sign(vint mask, vint a, vint b) {
 #endif
 }
 
+/* Straight from memory, which takes none of the vector units' time. */
+INLINE vfloat v_splat_from(const float *value) { return *value - (vfloat){0}; }
+
+/* Lane n's top bit is bit first + n of its word. */
+INLINE vint v_sign_from_bits(vuint words, uint32_t first) {
+#if LANES > 4
+    return (vint)(words << (vuint)((int32_t)(31 - first) - v_lane_index()));
+#else
+    return (vint)(words >> first & (vuint){1, 2, 4, 8}) != 0;
+#endif
+}
+
 INLINE vuint vu_splat(uint32_t value) { return (vuint)vi_splat((int32_t)value); }
 INLINE vuint vu_load(const void *from) { return (vuint)vi_load(from); }
 

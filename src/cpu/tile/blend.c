@@ -22,7 +22,7 @@ INLINE void unpack_steps(vint word, vfloat steps[4]) {
 
 /* One quad at a time, since the next may lie on the same pixels. */
 INLINE void store_quads(const quad_batch *batch, uint8_t *plane, const uint32_t *words, uint32_t mask,
-                        const uint32_t samples) {
+                        const uint32_t samples, const bool whole) {
     static const qint PIXELS[16] = {{0, 0, 0, 0},   {-1, 0, 0, 0},   {0, -1, 0, 0},   {-1, -1, 0, 0},
                                     {0, 0, -1, 0},  {-1, 0, -1, 0},  {0, -1, -1, 0},  {-1, -1, -1, 0},
                                     {0, 0, 0, -1},  {-1, 0, 0, -1},  {0, -1, 0, -1},  {-1, -1, 0, -1},
@@ -32,16 +32,17 @@ INLINE void store_quads(const quad_batch *batch, uint8_t *plane, const uint32_t 
         uint8_t *cells = plane + (size_t)quads[n] * samples * CELL_BYTES;
         const uint32_t coverage = coverages[n];
         if (samples < QUADS || QUADS == 1) {
-            UNROLLED
             for (uint32_t sample = 0; sample < samples; sample++, cells += CELL_BYTES) {
-                const qint old = q_load(cells), written = PIXELS[coverage >> 4 * sample & 15] & (int32_t)mask;
+                const qint old = q_load(cells),
+                           written = PIXELS[coverage >> 4 * sample & 15] & (whole ? -1 : (int32_t)mask);
                 q_store(cells, old ^ ((old ^ q_load(words + 4 * n)) & written));
             }
         } else {
-            UNROLLED
-            for (uint32_t sample = 0; sample < samples; sample += QUADS, cells += QUADS * CELL_BYTES) {
-                const vint old = vi_load(cells), written = v_from_bits(coverage >> 4 * sample) & (int32_t)mask;
-                vi_store(cells, old ^ ((old ^ (vint)v_repeat(words + 4 * n)) & written));
+            _Pragma("GCC unroll 2") for (uint32_t sample = 0; sample < samples;
+                                         sample += QUADS, cells += QUADS * CELL_BYTES) {
+                const vint old = vi_load(cells), color = (vint)v_repeat(words + 4 * n);
+                vi_store(cells, vi_select_by_sign(v_sign_from_bits(vu_splat(coverage), 4 * sample),
+                                                  whole ? color : old ^ ((old ^ color) & (int32_t)mask), old));
             }
         }
     }
@@ -70,12 +71,12 @@ static void replace(tile_scratch *tile, const target_write *target, const blend_
     }
     for (uint32_t word = 0; word < target->words; word++) {
         uint8_t *plane = tile->cells[target->slot] + word * surface_plane_bytes(tile->samples);
-        switch (tile->samples) {
-        case 1: store_quads(batch, plane, words[word], target->word_masks[word], 1); break;
-        case 2: store_quads(batch, plane, words[word], target->word_masks[word], 2); break;
-        case 4: store_quads(batch, plane, words[word], target->word_masks[word], 4); break;
-        default: store_quads(batch, plane, words[word], target->word_masks[word], 8); break;
-        }
+        if (target->whole && tile->samples == 1)
+            store_quads(batch, plane, words[word], 0, 1, true);
+        else if (target->whole && tile->samples == 4)
+            store_quads(batch, plane, words[word], 0, 4, true);
+        else
+            store_quads(batch, plane, words[word], target->word_masks[word], tile->samples, false);
     }
 }
 
@@ -135,7 +136,6 @@ typedef struct blend_job {
     const float *source[8];
     const uint32_t *coverage;
     alpha_factors alpha;
-    vint mask; /* of the first word */
 } blend_job;
 
 INLINE vfloat linear_factor(const float k[3], const blend_inputs *in, bool dual) {
@@ -223,11 +223,10 @@ INLINE void blend_quads(const blend_job *job, uint32_t first, void *const cells[
                 blended[0] = blend_usual(job, &in, old[0], kind);
         }
         for (uint32_t word = 0; word < word_count; word++) {
-            const vint covered = v_covered(coverage, sample);
-            const vint written = general ? covered & (int32_t)job->target->word_masks[word] : covered;
-            v_store_quads(
-                cells, word * surface_plane_bytes(samples) + sample * CELL_BYTES,
-                (vfloat)(old[word] ^ ((old[word] ^ blended[word]) & (general ? written : written & job->mask))));
+            const vint masked = old[word] ^ ((old[word] ^ blended[word]) & (int32_t)job->target->word_masks[word]);
+            const vint covered = v_pixel_signs(coverage, sample);
+            v_store_quads(cells, word * surface_plane_bytes(samples) + sample * CELL_BYTES,
+                          (vfloat)vi_select_by_sign(covered, general ? masked : blended[word], old[word]));
         }
     }
 }
@@ -244,8 +243,7 @@ INLINE bool has_repeats(const uint32_t quads[QUADS]) {
 
 INLINE void blend_batch(tile_scratch *tile, const target_write *target, const blend_source *source, blend_kind kind,
                         uint32_t samples) {
-    blend_job job = {tile, target, .coverage = tile->batch.coverage, .alpha = target->alpha,
-                     .mask = vi_splat((int32_t)target->word_masks[0])};
+    blend_job job = {tile, target, .coverage = tile->batch.coverage, .alpha = target->alpha};
     UNROLLED
     for (int channel = 0; channel < 8; channel++)
         job.source[channel] = source->channels[channel];

@@ -32,11 +32,14 @@ static void shade_batch(tile_scratch *tile, uint32_t first, uint32_t count, cons
 /* Appends the blocks' quads that cover anything, and returns the queue's new length. */
 INLINE uint32_t enqueue(tile_scratch *tile, uint32_t length, const listed_block *blocks, size_t count,
                         const uint32_t quads) {
+    const uint8_t *const cells = tile->cells[tile->batch.viewport->state->targets[0].slot];
+    const size_t quad_bytes = quads > 1 ? QUADS / quads * CELL_BYTES : tile->samples * CELL_BYTES;
     quad_queue *queue = &tile->queue;
     size_t end = length;
     for (size_t i = 0; i < count; i++) {
         const listed_block block = blocks[i];
         const tile_triangle *triangle = &tile->triangles[listed_triangle(block)];
+        __builtin_prefetch((const void *)((uintptr_t)cells + listed_quad(block) * quad_bytes));
         UNROLLED
         for (uint32_t quad = 0; quad < quads; quad++) {
             const uint32_t bits = LANES / quads;
@@ -191,7 +194,8 @@ static void draw_sorted(tile_scratch *tile, uint32_t index, scrim_rect window) {
     bin_reader reader = {tile->sources};
     bins_open(&reader, pass, index);
     tile->window = window;
-    fragments_begin(&tile->fragments, height > 2 ? pass->sorted_budget / 2 / pass->worker_count : SIZE_MAX);
+    fragments_begin(&tile->fragments, pass->order,
+                    height > 2 ? pass->sorted_budget / 2 / pass->worker_count : SIZE_MAX);
     draw_bins(tile, &reader);
     if (!tile->fragments.overflowed) {
         KERNEL(merge_sorted)(tile);

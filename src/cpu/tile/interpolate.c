@@ -266,7 +266,10 @@ bool KERNEL(shade_pixels)(tile_scratch *tile, const void *uniforms) {
     if (!shader)
         return true;
 
-    interpolation work = {tile, batch, &program->linked};
+    interpolation work;
+    work.tile = tile;
+    work.batch = batch;
+    work.linked = &program->linked;
     find_runs(&work);
     fill_inputs(&work, program);
     const uint32_t wanted =

@@ -70,6 +70,12 @@ INLINE vint v_covered(vint coverage, uint32_t sample) {
     return ((vint)((vuint)coverage >> 4 * sample) & v_pixel_bit()) != 0;
 }
 
+/* The same in the lanes' top bits alone, which is quicker where each lane can shift by its own count. */
+INLINE vint v_pixel_signs(vint coverage, uint32_t sample) {
+    return LANES > 4 ? (vint)((vuint)coverage << (vuint)((int32_t)(31 - 4 * sample) - (v_lane_index() & 3)))
+                     : v_covered(coverage, sample);
+}
+
 /* x and y are measured from the triangle's first corner. They are exact, so depth does not depend on how a kernel
  * arrives at a sample, and a second pass over the same triangle meets the same values. */
 INLINE vfloat v_depth_of_row(vfloat z, vfloat z_dy, vfloat y) { return v_fma(z_dy, y, z); }

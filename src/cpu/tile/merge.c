@@ -57,63 +57,92 @@ INLINE depth_source depth_source_of(const tile_scratch *tile) {
                           v_splat(viewport->max_depth)};
 }
 
-/* The depth of quad n of the batch, in the vector that starts `cell` cells into the block at `block_start`. */
-INLINE vfloat fragment_depth(const depth_source *source, const tile_triangle *triangle, uint32_t n,
-                             uint32_t block_start, uint32_t cell) {
-    if (source->written)
-        return v_clamp_depth(v_repeat(source->written + 4 * n), source->least, source->most);
-    const vint quad = vi_splat((int32_t)block_start);
-    const vfloat left = v_to_float((quad + quad) & (TILE_SIZE - 2)) - triangle->x;
-    const vfloat top = v_to_float(quad >> (TILE_SHIFT - 2) & -2) - triangle->y;
-    const vfloat x = v_load(source->positions->x_in_pixels + 4 * cell) + left;
-    const vfloat y = v_load(source->positions->y_in_pixels + 4 * cell) + top;
-    const vfloat depth =
-        v_fma(v_splat(triangle->z_dx), x, v_depth_of_row(v_splat(triangle->z), v_splat(triangle->z_dy), y));
+/* One quad's depth plane, with x and y at the first pixel of a block. */
+typedef struct quad_depth {
+    vfloat x, y, z, z_dx, z_dy;
+} quad_depth;
+
+INLINE quad_depth quad_depth_of(const tile_triangle *triangle, uint32_t block_start) {
+    static const float PIXELS[TILE_QUADS_ACROSS] = {0,  2,  4,  6,  8,  10, 12, 14, 16, 18, 20, 22, 24, 26, 28, 30,
+                                                    32, 34, 36, 38, 40, 42, 44, 46, 48, 50, 52, 54, 56, 58, 60, 62};
+    return (quad_depth){v_splat_from(&PIXELS[block_start % TILE_QUADS_ACROSS]) - v_splat_from(&triangle->x),
+                        v_splat_from(&PIXELS[block_start / TILE_QUADS_ACROSS]) - v_splat_from(&triangle->y),
+                        v_splat_from(&triangle->z), v_splat_from(&triangle->z_dx), v_splat_from(&triangle->z_dy)};
+}
+
+/* The depth of quad n of the batch, in the vector that starts `cell` cells into the block. */
+INLINE vfloat fragment_depth(const depth_source *source, const quad_depth *plane, uint32_t n, uint32_t cell) {
+    const vfloat x = v_load(source->positions->x_in_pixels + 4 * cell) + plane->x;
+    const vfloat y = v_load(source->positions->y_in_pixels + 4 * cell) + plane->y;
+    const vfloat depth = source->written ? v_repeat(source->written + 4 * n)
+                                         : v_fma(plane->z_dx, x, v_depth_of_row(plane->z, plane->z_dy, y));
     return v_clamp_depth(depth, source->least, source->most);
 }
 
+typedef enum late_kind {
+    LATE_FLOAT,   /* the triangle's own depth, tested and written as floats */
+    LATE_GENERAL, /* any depth, stencil, and the trace */
+} late_kind;
+
+INLINE uint32_t test_cells(tile_scratch *tile, uint32_t n, uint32_t first_bit, vfloat depth, vint covered,
+                           uint8_t *cells) {
+    const quad_batch *batch = &tile->batch;
+    const cpu_state *state = batch->viewport->state;
+    const vint stored = vi_load(cells);
+    const test_outcome outcome =
+        state->output.depth_stencil.stencil_enable
+            ? KERNEL(test_depth_and_stencil)(state, tile->front_facing[batch->triangles[n] - tile->triangles], depth,
+                                             stored, covered)
+            : v_test_depth(&state->depth, depth, stored, covered);
+    vi_store(cells, outcome.stored);
+    for (uint32_t lane = 0; batch->traced && lane < LANES; lane++)
+        if (covered[lane])
+            trace_tests(tile, first_bit + lane,
+                        (trace_test){depth[lane], (uint32_t)stored[lane], (uint32_t)outcome.stored[lane],
+                                     outcome.stencil_passed[lane], outcome.passed[lane]});
+    return v_bits(outcome.passed);
+}
+
 /* One quad at a time, since the next may lie on the same pixels. */
-INLINE void test_quads(tile_scratch *tile, const uint32_t samples, const bool general) {
+INLINE void test_quads(tile_scratch *tile, const uint32_t samples, const late_kind kind) {
     const quad_batch batch = tile->batch;
-    const cpu_state *state = batch.viewport->state;
-    const depth_test test = state->depth;
-    const depth_source source = depth_source_of(tile);
+    const range_test compare = batch.viewport->state->depth.compare;
     const uint32_t block_mask = block_quads(samples) - 1;
-    uint8_t *const plane = tile->cells[DEPTH_SLOT];
+    uint8_t *const stored = tile->cells[DEPTH_SLOT];
+    depth_source source = depth_source_of(tile);
+    if (kind == LATE_FLOAT)
+        source.written = NULL;
     for (uint32_t n = 0; n < batch.count; n++) {
         const uint32_t block_start = batch.quads[n] & ~block_mask, shift = 4 * samples * (batch.quads[n] & block_mask);
-        const uint32_t coverage = batch.coverage[n] << shift;
-        const tile_triangle triangle = *batch.triangles[n];
+        const vuint coverage = vu_splat(batch.coverage[n] << shift);
+        const quad_depth plane = quad_depth_of(batch.triangles[n], block_start);
         uint32_t passed = 0;
         _Pragma("GCC unroll 2") for (uint32_t cell = 0; cell < samples; cell += QUADS) {
-            uint8_t *cells = plane + (size_t)(block_start * samples + cell) * CELL_BYTES;
-            const vfloat depth = fragment_depth(&source, &triangle, n, block_start, cell);
-            const vint stored = vi_load(cells), covered = v_from_bits(coverage >> 4 * cell);
-            const test_outcome outcome =
-                general && state->output.depth_stencil.stencil_enable
-                    ? KERNEL(test_depth_and_stencil)(state, tile->front_facing[batch.triangles[n] - tile->triangles],
-                                                     depth, stored, covered)
-                    : v_test_depth(&test, depth, stored, covered);
-            vi_store(cells, outcome.stored);
-            passed |= v_bits(outcome.passed) << 4 * cell;
-            for (uint32_t lane = 0; general && batch.traced && lane < LANES; lane++)
-                if (covered[lane])
-                    trace_tests(tile, 4 * cell + lane - shift,
-                                (trace_test){depth[lane], (uint32_t)stored[lane], (uint32_t)outcome.stored[lane],
-                                             outcome.stencil_passed[lane], outcome.passed[lane]});
+            uint8_t *cells = stored + (size_t)(block_start * samples + cell) * CELL_BYTES;
+            const vfloat depth = fragment_depth(&source, &plane, n, cell);
+            const vint covered = v_sign_from_bits(coverage, 4 * cell);
+            if (kind == LATE_GENERAL) {
+                passed |= test_cells(tile, n, 4 * cell - shift, depth, covered < 0, cells) << 4 * cell;
+                continue;
+            }
+            const vint old = vi_load(cells), won = covered & v_in_range(compare, (vint)depth, old);
+            vi_store(cells, vi_select_by_sign(won, (vint)depth, old));
+            passed |= v_bits(won) << 4 * cell;
         }
         batch.coverage[n] = passed >> shift;
     }
 }
 
 static void test_late(tile_scratch *tile) {
-    const bool general = tile->batch.traced || tile->batch.viewport->state->output.depth_stencil.stencil_enable;
-    if (!general && tile->samples == 1)
-        test_quads(tile, 1, false);
-    else if (!general && tile->samples == 4)
-        test_quads(tile, 4, false);
+    const cpu_state *state = tile->batch.viewport->state;
+    const bool plain = !tile->batch.traced && !state->output.depth_stencil.stencil_enable &&
+                       !state->program->linked.writes_depth && state->depth.steps == 0 && state->depth.writes;
+    if (plain && tile->samples == 1)
+        test_quads(tile, 1, LATE_FLOAT);
+    else if (plain && tile->samples == 4)
+        test_quads(tile, 4, LATE_FLOAT);
     else
-        test_quads(tile, tile->samples, true);
+        test_quads(tile, tile->samples, LATE_GENERAL);
 }
 
 INLINE void find_source(const tile_scratch *tile, uint32_t slot, blend_source *source) {
@@ -128,35 +157,41 @@ INLINE void find_source(const tile_scratch *tile, uint32_t slot, blend_source *s
 
 static uint32_t source_channels(const cpu_state *state) { return state->output.dual_source ? 8 : 4; }
 
-static void keep_fragments(tile_scratch *tile) {
-    const quad_batch *batch = &tile->batch;
-    const uint32_t samples = tile->samples, channels = source_channels(batch->viewport->state);
-    fragment_store *store = &tile->fragments;
-    if (!fragments_reserve(store, batch->count, samples + channels + QUADS)) {
-        pass_fail(tile->worker->pass, SCRIM_ERROR_OUT_OF_MEMORY);
-        return;
-    }
+INLINE void keep_quads(tile_scratch *tile, const uint32_t samples, const uint32_t channels) {
+    const quad_batch batch = tile->batch;
     const depth_source depths = depth_source_of(tile);
+    const fragment_store store = tile->fragments;
+    const uint32_t traced = batch.traced ? trace_index(tile) : NOT_TRACED;
     blend_source source;
     find_source(tile, 0, &source);
-    const uint32_t traced = batch->traced ? trace_index(tile) : NOT_TRACED;
-    fragment_cell *cells = store->cells.items + store->cells.count;
-    kept_fragment *kept = store->fragments.items + store->fragments.count;
-    for (uint32_t n = 0; n < batch->count; n++) {
-        if (!batch->coverage[n])
+    fragment_cell *next = store.cells.items + store.cells.count;
+    sort_item *item = store.submitted.items + store.submitted.count;
+    for (uint32_t n = 0; n < batch.count; n++) {
+        const uint32_t coverage = batch.coverage[n];
+        if (!coverage)
             continue;
-        *kept++ = (kept_fragment){batch->viewport, (uint32_t)(cells - store->cells.items), batch->coverage[n],
-                                  batch->quads[n], traced};
+        kept_fragment *kept = (kept_fragment *)next;
+        *kept = (kept_fragment){batch.viewport, coverage, batch.quads[n], traced};
+        const quad_depth plane = quad_depth_of(batch.triangles[n], batch.quads[n]);
         for (uint32_t cell = 0; cell < samples; cell += QUADS)
-            v_store(cells + cell, fragment_depth(&depths, batch->triangles[n], n, batch->quads[n], cell));
-        cells += samples;
-        for (uint32_t channel = 0; channel < channels; channel += 4)
-            UNROLLED
-        for (uint32_t i = channel; i < channel + 4; i++)
-            *cells++ = q_load(source.channels[i] + 4 * n);
+            v_store(kept->cells + cell, fragment_depth(&depths, &plane, n, cell));
+        *item++ = fragments_item(&store, kept, (uint32_t)__builtin_ctz(coverage), WHOLE_FRAGMENT);
+        next = kept->cells + samples;
+        _Pragma("GCC unroll 4") for (uint32_t channel = 0; channel < channels; channel++) *next++ =
+            q_load(source.channels[channel] + 4 * n);
     }
-    store->cells.count = (size_t)(cells - store->cells.items);
-    store->fragments.count = (size_t)(kept - store->fragments.items);
+    tile->fragments.cells.count = (size_t)(next - store.cells.items);
+    tile->fragments.submitted.count = (size_t)(item - store.submitted.items);
+}
+
+static void keep_fragments(tile_scratch *tile) {
+    const uint32_t channels = source_channels(tile->batch.viewport->state);
+    if (!fragments_reserve(&tile->fragments, tile->batch.count, 1 + tile->samples + channels))
+        pass_fail(tile->worker->pass, SCRIM_ERROR_OUT_OF_MEMORY);
+    else if (tile->samples == 1 && channels == 4)
+        keep_quads(tile, 1, 4);
+    else
+        keep_quads(tile, tile->samples, channels);
 }
 
 static void write_target(tile_scratch *tile, const target_write *target, blend_source *source) {
@@ -193,37 +228,56 @@ void KERNEL(merge_batch)(tile_scratch *tile) {
         trace_commit(tile, deferred ? ~batch->coverage[0] : UINT32_MAX);
 }
 
+typedef struct source_rows {
+    _Alignas(64) float channels[8][BATCH_LANES];
+} source_rows;
+
+/* Queues the items that can share a batch with the first, and returns how many. */
+INLINE uint32_t gather_fragments(tile_scratch *tile, const sort_item *items, size_t left, uint32_t channels,
+                                 source_rows *rows) {
+    const fragment_store store = tile->fragments;
+    const kept_fragment leader = *fragments_find(&store, *items);
+    const uint32_t room = (uint32_t)MIN(left, leader.traced == NOT_TRACED ? BATCH_QUADS : 1), samples = tile->samples;
+    uint32_t count = 0;
+    for (; count < room; count++) {
+        if (count + FRAGMENT_LOOK_AHEAD < left)
+            __builtin_prefetch(fragments_find(&store, items[count + FRAGMENT_LOOK_AHEAD])->cells + samples + 3);
+        const kept_fragment *kept = fragments_find(&store, items[count]);
+        if (kept->viewport != leader.viewport || kept->traced != leader.traced)
+            break;
+        const uint32_t part = items[count].part;
+        tile->queue.coverage[count] = part & WHOLE_FRAGMENT ? kept->coverage : 1U << part % WHOLE_FRAGMENT;
+        tile->queue.quads[count] = kept->quad;
+        UNROLLED
+        for (uint32_t channel = 0; channel < channels; channel++)
+            q_store(rows->channels[channel] + 4 * count, kept->cells[samples + channel]);
+    }
+    return count;
+}
+
 void KERNEL(merge_sorted)(tile_scratch *tile) {
     cpu_pass *pass = tile->worker->pass;
     fragment_store *store = &tile->fragments;
-    if (!fragments_sort(store, tile->samples, pass->order)) {
+    if (!fragments_sort(store, tile->samples)) {
         pass_fail(pass, SCRIM_ERROR_OUT_OF_MEMORY);
         return;
     }
-    _Alignas(64) float rows[8][BATCH_LANES] = {0};
+    source_rows rows = {0};
     quad_batch *batch = &tile->batch;
-    for (const sort_item *item = store->order.items, *end = item + store->order.count; item < end;) {
-        const kept_fragment *leader = fragments_item(store, *item);
+    for (size_t done = 0; done < store->order.count; done += batch->count) {
+        const sort_item *items = store->order.items + done;
+        const kept_fragment *leader = fragments_find(store, *items);
         const cpu_state *state = leader->viewport->state;
-        const uint32_t channels = source_channels(state), room = leader->traced == NOT_TRACED ? BATCH_QUADS : 1;
-        uint32_t count = 0;
-        for (; item < end && count < room; item++, count++) {
-            const kept_fragment *kept = fragments_item(store, *item);
-            if (kept->viewport != leader->viewport || kept->traced != leader->traced)
-                break;
-            tile->queue.coverage[count] = fragments_item_coverage(store, *item);
-            tile->queue.quads[count] = kept->quad;
-            const fragment_cell *colors = store->cells.items + kept->first_cell + tile->samples;
-            for (uint32_t channel = 0; channel < channels; channel += 4)
-                UNROLLED
-            for (uint32_t i = channel; i < channel + 4; i++)
-                q_store(rows[i] + 4 * count, colors[i]);
-        }
-        batch_from_queue(tile, 0, count);
+        const size_t left = store->order.count - done;
+        batch_from_queue(tile, 0,
+                         source_channels(state) == 4 ? gather_fragments(tile, items, left, 4, &rows)
+                                                     : gather_fragments(tile, items, left, 8, &rows));
         batch->viewport = leader->viewport;
         batch->traced = leader->traced == NOT_TRACED ? NULL : &pass->trace->fragments.items[leader->traced];
-        write_target(tile, &state->targets[0],
-                     &(blend_source){{rows[0], rows[1], rows[2], rows[3], rows[4], rows[5], rows[6], rows[7]}});
+        blend_source source;
+        for (int channel = 0; channel < 8; channel++)
+            source.channels[channel] = rows.channels[channel];
+        write_target(tile, &state->targets[0], &source);
         if (batch->traced)
             trace_commit(tile, batch->coverage[0]);
     }

@@ -32,8 +32,9 @@ void tile_begin(cpu_worker *worker, uint32_t index) {
     tile->samples = pass->samples;
     tile->window = (scrim_rect){tile->x, tile->y, tile->x + TILE_SIZE, tile->y + TILE_SIZE};
     for (uint32_t slot = 0; slot < SCRIM_MAX_TARGETS; slot++)
-        if (pass->surfaces[slot])
-            tile->cells[slot] = surface_open_tile(pass->surfaces[slot][tile->layer], row * pass->tiles_across + column);
+        tile->cells[slot] = pass->surfaces[slot] ? surface_open_tile(pass->surfaces[slot][tile->layer],
+                                                                     row * pass->tiles_across + column)
+                                                 : NULL;
     tile->cells[DEPTH_SLOT] = NULL;
     tile->depth = pass->surfaces[DEPTH_SLOT] ? pass->surfaces[DEPTH_SLOT][tile->layer] : NULL;
     tile->depth_tile = tile->depth ? row * tile->depth->tiles_across + column : 0;

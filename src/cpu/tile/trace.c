@@ -25,7 +25,7 @@ bool trace_begin_batch(tile_scratch *tile) {
     batch->coverage[0] &= batch->viewport->state->sample_cells;
     if (!rasterized)
         return true;
-    if (!ARRAY_RESERVE(trace->fragments, trace->fragments.count + 1)) {
+    if (trace->fragments.count >= NOT_TRACED || !ARRAY_RESERVE(trace->fragments, trace->fragments.count + 1)) {
         pass_fail(tile->worker->pass, SCRIM_ERROR_OUT_OF_MEMORY);
         return false;
     }
