@@ -1,0 +1,6 @@
+scrim_test(hlsl-language SOURCES language.c run.c LIBRARIES ir_interpreter)
+scrim_test(hlsl-intrinsics SOURCES intrinsics.c run.c LIBRARIES ir_interpreter)
+scrim_test(hlsl-resources SOURCES resources.c run.c LIBRARIES ir_interpreter)
+scrim_test(hlsl-interface SOURCES interface.c run.c LIBRARIES ir_interpreter)
+scrim_test(hlsl-diagnostics SOURCES diagnostics.c run.c LIBRARIES ir_interpreter)
+scrim_test(hlsl-effect SOURCES effect.c run.c LIBRARIES ir_interpreter)

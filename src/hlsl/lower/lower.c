@@ -9,7 +9,7 @@ hlsl_lowering *hlsl_begin_lowering(hlsl_module *module, hlsl_profile profile) {
         .context = &module->context,
         .memory = &module->scratch,
         .profile = profile,
-        .code.precise = module->is_precise,
+        .code = {.precise = module->is_precise, .opportune = profile.stage == SCRIM_STAGE_PIXEL},
         .uniform_layout = hlsl_is_direct3d9(module->profile) ? LAYOUT_REGISTERS : LAYOUT_PACKED,
         .stamp = ++module->stamp,
     };

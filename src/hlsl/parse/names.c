@@ -248,7 +248,8 @@ void hlsl_undeclared(hlsl_parser *parser, const hlsl_symbol *symbol, hlsl_locati
     const map *symbols = &parser->context->symbols;
     for (size_t i = 0; i < symbols->capacity; i++) {
         const hlsl_symbol *known = symbols->entries[i].value;
-        if (known && known->binding && known != symbol)
+        /* A long name often contains a short one by chance. */
+        if (known && known->binding && known != symbol && known->length + 2 >= symbol->length)
             suggest_offer(&search, known->text);
     }
     hlsl_error(parser->context, at, "undeclared %s '%s'%s", what, symbol->text, suggest_phrase(&search, "", ""));
