@@ -1,5 +1,5 @@
 /* Any format converts through four floats, a channel at a time as its format_info says. Formats of four bytes, which
- * are nearly all of real use, have shorter ways that give the same results. */
+ * are nearly all of real use, have shorter ways. */
 #include "base/pixels.h"
 
 #include "base/default_floats.h"
@@ -11,6 +11,8 @@ enum { RUN = 64 }; /* texels converted at a time, on the stack */
 typedef float float4 __attribute__((vector_size(16), aligned(4), may_alias));
 typedef int32_t int4 __attribute__((vector_size(16)));
 typedef uint32_t uint4 __attribute__((vector_size(16)));
+typedef uint16_t ushort8 __attribute__((vector_size(16)));
+typedef uint8_t byte16 __attribute__((vector_size(16)));
 
 static bool is_four_bytes(const format_info *format, channel_type type) {
     return format->type == type && format->channels == 4 && format->bytes == 4 && format->bits[0] == 8;
@@ -156,14 +158,14 @@ typedef struct footprint {
     float weights[3];
 } footprint;
 
-static footprint footprint_of(uint32_t extent, uint32_t index) {
+static inline footprint footprint_of(uint32_t extent, uint32_t index) {
     if (extent == 1)
         return (footprint){1, {1}};
     if (extent % 2 == 0)
         return (footprint){2, {0.5f, 0.5f}};
     const uint32_t half = extent / 2;
-    const float whole = (float)extent;
-    return (footprint){3, {(float)(half - index) / whole, (float)half / whole, (float)(index + 1) / whole}};
+    const float unit = 1 / (float)extent;
+    return (footprint){3, {(float)(half - index) * unit, (float)half * unit, (float)(index + 1) * unit}};
 }
 
 typedef struct volume {
@@ -172,6 +174,26 @@ typedef struct volume {
     uint32_t width, height, depth;
 } volume;
 
+/* Two interleavings with zeros, which every vector unit has. */
+static float4 widen_bytes(const uint8_t *texel) {
+    uint32_t word;
+    memcpy(&word, texel, sizeof word);
+    const ushort8 shorts = (ushort8)__builtin_shufflevector((byte16)(uint4){word}, (byte16){0}, 0, 16, 1, 17, 2, 18, 3, 19, 4, 20, 5, 21, 6, 22, 7, 23);
+    return __builtin_convertvector((int4)__builtin_shufflevector(shorts, (ushort8){0}, 0, 8, 1, 9, 2, 10, 3, 11), float4);
+}
+
+static void add_row(const format_info *format, float4 *sums, const uint8_t *texels, uint32_t count, float weight) {
+    if (format == format_describe(SCRIM_FORMAT_RGBA8_UNORM)) {
+        for (uint32_t i = 0; i < count; i++)
+            sums[i] += widen_bytes(texels + 4 * i) * (weight / 255);
+        return;
+    }
+    float4 colors[2 * RUN + 1];
+    decode(format, colors, texels, count);
+    for (uint32_t i = 0; i < count; i++)
+        sums[i] += colors[i] * weight;
+}
+
 /* Sums `count` texels, from column `x` on, of the rows that row `y` of slice `z` of the next mip covers. */
 static void filter_rows(const volume *from, uint32_t x, uint32_t y, uint32_t z, uint32_t count, float4 *sums) {
     const footprint rows = footprint_of(from->height, y), slices = footprint_of(from->depth, z);
@@ -179,11 +201,7 @@ static void filter_rows(const volume *from, uint32_t x, uint32_t y, uint32_t z, 
     for (uint32_t slice = 0; slice < slices.count; slice++)
         for (uint32_t row = 0; row < rows.count; row++) {
             const size_t first = ((size_t)(2 * z + slice) * from->height + 2 * y + row) * from->width + x;
-            const float weight = slices.weights[slice] * rows.weights[row];
-            float4 colors[2 * RUN + 1];
-            decode(from->format, colors, from->texels + first * from->format->bytes, count);
-            for (uint32_t i = 0; i < count; i++)
-                sums[i] += colors[i] * weight;
+            add_row(from->format, sums, from->texels + first * from->format->bytes, count, slices.weights[slice] * rows.weights[row]);
         }
 }
 

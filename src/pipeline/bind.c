@@ -117,11 +117,12 @@ static bool check_view(const scrim_device *device, const scrim_view *view, scrim
            check_span(view->first_layer, view->layer_count, texture->desc.layers, "layer", error);
 }
 
-static inline void bind_view(scrim_device *device, scrim_stage stage, uint32_t slot, scrim_view view) {
+/* Inlined, so that a view of a whole texture never passes through memory. */
+__attribute__((always_inline)) static inline void bind_view(scrim_device *device, scrim_stage stage, uint32_t slot, const scrim_view *view) {
     scrim_view *bound = &device->state.stages[stage].views[slot];
-    if (view.texture == bound->texture && view.buffer == bound->buffer && view.format == bound->format &&
-        view.first_mip == bound->first_mip && view.mip_count == bound->mip_count &&
-        view.first_layer == bound->first_layer && view.layer_count == bound->layer_count)
+    if (view->texture == bound->texture && view->buffer == bound->buffer && view->format == bound->format &&
+        view->first_mip == bound->first_mip && view->mip_count == bound->mip_count &&
+        view->first_layer == bound->first_layer && view->layer_count == bound->layer_count)
         return;
     view_assign(bound, view);
     device->view_limit = MAX(device->view_limit, slot + 1);
@@ -132,7 +133,7 @@ bool scrim_set_view(scrim_device *device, scrim_stage stage, uint32_t slot, cons
                     scrim_error *error) {
     if (!check_slot(stage, slot, SCRIM_MAX_RESOURCES, error) || (view && !check_view(device, view, error)))
         return false;
-    bind_view(device, stage, slot, view ? *view : (scrim_view){0});
+    bind_view(device, stage, slot, view ? view : &(scrim_view){0});
     return true;
 }
 
@@ -140,7 +141,7 @@ bool scrim_set_texture(scrim_device *device, scrim_stage stage, uint32_t slot, s
                        scrim_error *error) {
     if (!check_slot(stage, slot, SCRIM_MAX_RESOURCES, error) || !object_check_owner(device, texture, "texture", error))
         return false;
-    bind_view(device, stage, slot, (scrim_view){.texture = texture});
+    bind_view(device, stage, slot, &(scrim_view){.texture = texture});
     return true;
 }
 

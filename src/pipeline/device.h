@@ -88,10 +88,10 @@ struct scrim_sampler {
     backend_sampler *backend;
 };
 
-static inline void view_assign(scrim_view *to, scrim_view from) {
-    object_exchange(to->texture, from.texture);
-    object_exchange(to->buffer, from.buffer);
-    *to = from;
+static inline void view_assign(scrim_view *to, const scrim_view *from) {
+    object_exchange(to->texture, from->texture);
+    object_exchange(to->buffer, from->buffer);
+    *to = *from;
 }
 
 static inline void shader_assign(scrim_shader **to, scrim_shader *from) {
