@@ -178,8 +178,10 @@ typedef struct volume {
 static float4 widen_bytes(const uint8_t *texel) {
     uint32_t word;
     memcpy(&word, texel, sizeof word);
-    const ushort8 shorts = (ushort8)__builtin_shufflevector((byte16)(uint4){word}, (byte16){0}, 0, 16, 1, 17, 2, 18, 3, 19, 4, 20, 5, 21, 6, 22, 7, 23);
-    return __builtin_convertvector((int4)__builtin_shufflevector(shorts, (ushort8){0}, 0, 8, 1, 9, 2, 10, 3, 11), float4);
+    const ushort8 shorts = (ushort8)__builtin_shufflevector((byte16)(uint4){word}, (byte16){0}, 0, 16, 1, 17, 2, 18, 3,
+                                                            19, 4, 20, 5, 21, 6, 22, 7, 23);
+    return __builtin_convertvector((int4)__builtin_shufflevector(shorts, (ushort8){0}, 0, 8, 1, 9, 2, 10, 3, 11),
+                                   float4);
 }
 
 static void add_row(const format_info *format, float4 *sums, const uint8_t *texels, uint32_t count, float weight) {
@@ -201,7 +203,8 @@ static void filter_rows(const volume *from, uint32_t x, uint32_t y, uint32_t z, 
     for (uint32_t slice = 0; slice < slices.count; slice++)
         for (uint32_t row = 0; row < rows.count; row++) {
             const size_t first = ((size_t)(2 * z + slice) * from->height + 2 * y + row) * from->width + x;
-            add_row(from->format, sums, from->texels + first * from->format->bytes, count, slices.weights[slice] * rows.weights[row]);
+            add_row(from->format, sums, from->texels + first * from->format->bytes, count,
+                    slices.weights[slice] * rows.weights[row]);
         }
 }
 

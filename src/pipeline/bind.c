@@ -118,7 +118,8 @@ static bool check_view(const scrim_device *device, const scrim_view *view, scrim
 }
 
 /* Inlined, so that a view of a whole texture never passes through memory. */
-__attribute__((always_inline)) static inline void bind_view(scrim_device *device, scrim_stage stage, uint32_t slot, const scrim_view *view) {
+__attribute__((always_inline)) static inline void bind_view(scrim_device *device, scrim_stage stage, uint32_t slot,
+                                                            const scrim_view *view) {
     scrim_view *bound = &device->state.stages[stage].views[slot];
     if (view->texture == bound->texture && view->buffer == bound->buffer && view->format == bound->format &&
         view->first_mip == bound->first_mip && view->mip_count == bound->mip_count &&

@@ -20,8 +20,12 @@ static void assign_input(scrim_state *to, const scrim_state *from) {
 
 static void assign_stage(scrim_stage_state *to, const scrim_stage_state *from, uint32_t view_limit) {
     shader_assign(&to->shader, from->shader);
-    for (uint32_t slot = 0; slot < SCRIM_MAX_CONSTANT_BUFFERS; slot++) if (to->constant_buffers[slot] != from->constant_buffers[slot]) to->constant_buffers[slot] = object_exchange(to->constant_buffers[slot], from->constant_buffers[slot]);
-    for (uint32_t slot = 0; slot < SCRIM_MAX_SAMPLERS; slot++) if (to->samplers[slot] != from->samplers[slot]) to->samplers[slot] = object_exchange(to->samplers[slot], from->samplers[slot]);
+    for (uint32_t slot = 0; slot < SCRIM_MAX_CONSTANT_BUFFERS; slot++)
+        if (to->constant_buffers[slot] != from->constant_buffers[slot])
+            to->constant_buffers[slot] = object_exchange(to->constant_buffers[slot], from->constant_buffers[slot]);
+    for (uint32_t slot = 0; slot < SCRIM_MAX_SAMPLERS; slot++)
+        if (to->samplers[slot] != from->samplers[slot])
+            to->samplers[slot] = object_exchange(to->samplers[slot], from->samplers[slot]);
     for (uint32_t slot = 0; slot < view_limit; slot++)
         view_assign(&to->views[slot], &from->views[slot]);
 }

@@ -7,7 +7,8 @@ target_link_libraries(pipeline_medley PUBLIC scrim_core)
 
 add_executable(test-pipeline
     assembly.c blending.c depth_stencil.c determinism.c formats.c geometry.c hostile.c interpolation.c legacy.c lines.c
-    linking.c refused_objects.c refused_state.c resources.c sorted.c trace.c triangles.c)
+    linking.c refused_objects.c refused_state.c resources.c sampling.c sequences.c sorted.c sprites.c trace.c
+    triangles.c)
 target_link_libraries(test-pipeline PRIVATE pipeline_harness pipeline_medley)
 
 # scrim_pipeline_suite(NAME VARIABLE=value...) registers the suite as the test pipeline-NAME, in that environment.
