@@ -217,6 +217,7 @@ TEST(files_read_the_same_however_they_were_saved) {
         SAVED("// a\\\nb\n\xef\xbb\xbf"
               "12"),
         SAVED("\xff\xfe/\0/\0\x3d\xd8\x00\xde\r\0\n\0\x31\0\x32\0"),
+        SAVED("#define\xc2\xa0N\xa0 12\nN"),
         SAVED("\xfe\xff\0\x31\0\x32"),
     };
     for (size_t i = 0; i < COUNT_OF(FORMS); i++) {

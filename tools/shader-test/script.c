@@ -14,6 +14,10 @@ static void note_error(runner *run, const char *line) {
     run->totals->script_errors++;
 }
 
+static bool line_has(const char *line, const char *word) {
+    return memmem(line, strcspn(line, "\n"), word, strlen(word)) != NULL;
+}
+
 /* Every optional feature that a script can require is present. Fog is Direct3D 9's, and is probed at its centres. */
 static void require(runner *run, const char *body) {
     run->applies = true;
@@ -25,7 +29,7 @@ static void require(runner *run, const char *body) {
         else if (scan_text(&line, "fog"))
             run->needs_fog = true;
         else if (scan_text(&line, "options:"))
-            run->row_major = memmem(body, strcspn(body, "\n"), "row-major", strlen("row-major")) != NULL;
+            run->row_major = line_has(body, "row-major") && !line_has(body, "column-major");
     }
     run->legacy.pixel_centers = run->needs_fog ? SCRIM_CENTERS_D3D9 : SCRIM_CENTERS_BY_SHADER;
 }

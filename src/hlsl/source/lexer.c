@@ -44,10 +44,13 @@ static hlsl_location location_of(const hlsl_lexer *lexer, const char *text) {
     return lexer->first ? lexer->first + (uint32_t)(text - lexer->start) : 0;
 }
 
-/* The end of the blank or comment at `text`, or `text`. A byte-order mark is blank, for files that were joined. */
+/* The end of the blank or comment at `text`, or `text`. Also blank are the no-break space of code pasted from a web
+ * page, in UTF-8 or a Windows code page, and the byte-order mark of files that were joined. */
 static const char *skip_blank(const hlsl_lexer *lexer, const char *text) {
-    if (*text == ' ' || *text == '\t' || *text == '\f' || *text == '\v')
+    if (*text == ' ' || *text == '\t' || *text == '\f' || *text == '\v' || *text == '\xa0')
         return text + 1;
+    if (text[0] == '\xc2' && text[1] == '\xa0')
+        return text + 2;
     if (text[0] == '/' && text[1] == '/') {
         const char *end = memchr(text, '\n', (size_t)(lexer->end - text));
         return end ? end : lexer->end;
