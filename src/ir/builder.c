@@ -8,8 +8,6 @@ ir_builder *ir_builder_create(ir_code *code, arena *memory, bool simplify) {
     return builder;
 }
 
-bool ir_is_reachable(const ir_builder *builder) { return builder->reachable; }
-
 uint32_t ir_add_array(ir_builder *builder, uint32_t length, const uint32_t *table) {
     const ir_array array = {length, table ? arena_copy(builder->memory, table, length * sizeof *table) : NULL};
     ARENA_PUSH(builder->memory, builder->code->arrays, array);

@@ -18,9 +18,6 @@ ir_value ir_emit(ir_builder *builder, ir_op op, const ir_value *operands, uint32
 uint32_t ir_add_variable(ir_builder *builder);
 uint32_t ir_add_array(ir_builder *builder, uint32_t length, const uint32_t *table); /* copies the table, if any */
 
-/* False after an unconditional BREAK, until control can arrive again. Always true without `simplify`. */
-bool ir_is_reachable(const ir_builder *builder);
-
 /* Copies `from` through the builder, with variables and arrays of its own, and without the branches that cannot run.
  * `rewrite`, if given, sees each instruction first, with its operands already translated; it either emits a
  * replacement, sets `result` and returns true, or returns false to have it copied. */

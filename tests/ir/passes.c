@@ -73,7 +73,7 @@ TEST(quotients_use_reciprocals_unless_they_are_rounded) {
 }
 
 TEST(small_powers_become_multiplies) {
-    assert_becomes("", "return pow(v.x, 5);", "FMUL FMUL FMUL");
+    assert_becomes("", "return exp2(log2(v.x) * 5);", "FMUL FMUL FMUL");
     assert_becomes("", "return pow(v.x, 0.5);", "SQRT");
     assert_becomes("", "return pow(v.x, 2.2);", "LOG2 FMUL EXP2");
 }
@@ -113,6 +113,11 @@ TEST(unrolling_stays_within_its_budget) {
     assert_true(count_of(&shader->code, IR_LOOP, 0) > 0);
     assert_true(shader->code.instructions.count < 4096);
     scrim_shader_release(shader);
+}
+
+TEST(an_unused_loop_goes_unless_it_has_no_way_out) {
+    assert_becomes("", "float r = 0; for (int i = 0; i < n; i++) r += v.x; return 1;", "");
+    assert_becomes("", "if (v.x < 0) for (;;) {} return 1;", "FLT IF LOOP END END");
 }
 
 TEST(arrays_become_values_or_tables) {
@@ -211,6 +216,7 @@ int main(void) {
         cmocka_unit_test(early_returns_leave_no_blocks),
         cmocka_unit_test(counted_loops_unroll),
         cmocka_unit_test(unrolling_stays_within_its_budget),
+        cmocka_unit_test(an_unused_loop_goes_unless_it_has_no_way_out),
         cmocka_unit_test(arrays_become_values_or_tables),
         cmocka_unit_test(invariants_leave_their_loop),
         cmocka_unit_test(a_geometry_shader_writes_only_what_changes),

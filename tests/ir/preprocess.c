@@ -169,12 +169,19 @@ TEST(given_macros_come_first) {
 
 TEST(conditions_follow_integer_arithmetic) {
     static const char *const TRUTHS[] = {
-        "1 + 2 * 3 == 7",       "-7 / 2 == -3 && -7 % 2 == -1",
-        "-1 < 0 && !(-1 < 0u)", "(1 << 4 | 3) == 0x13 && -8 >> 1 == -4",
-        "(6 & 3 ^ 7) == 5",     "~0 == -1 && 2 >= 2 && 2 <= 2 && 3 > 2 && 1 != 2",
-        "0 ? 1 / 0 : 2",        "1 || 1 / 0",
-        "UNKNOWN == 0",         "defined X && defined(X) && !defined Y",
-        "TWICE(X) == 10",       "HAS_X",
+        "1 + 2 * 3 == 9 - 2",
+        "-1 / 2u > 1 && 7u % 4 == 3",
+        "-7 / 2 == -3 && -7 % 2 == -1",
+        "-1 < 0 && !(-1 < 0u)",
+        "(1 << 4 | 3) == 0x13 && -8 >> 1 == -4",
+        "(6 & 3 ^ 7) == 5",
+        "~0 == -1 && 2 >= 2 && 2 <= 2 && 3 > 2 && 1 != 2",
+        "0 ? 1 / 0 : 2",
+        "1 || 1 / 0",
+        "UNKNOWN == 0",
+        "defined X && defined(X) && !defined Y",
+        "TWICE(X) == 10",
+        "HAS_X",
         "(1 << 63) / -1 != +0",
     };
     for (size_t i = 0; i < COUNT_OF(TRUTHS); i++) {

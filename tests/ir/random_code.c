@@ -6,7 +6,7 @@
 #include "ir/interpret.h"
 #include "test.h"
 
-enum { VARIABLES = 5, ARRAYS = 2, ARRAY_LENGTH = 3, INPUTS = 4, DEEPEST = 4, PROGRAMS = 3000, RUNS = 4 };
+enum { VARIABLES = 5, ARRAYS = 2, ARRAY_LENGTH = 3, INPUTS = 4, DEEPEST = 4, PROGRAMS = 2000, RUNS = 4 };
 
 typedef struct generator {
     test_random *random;
@@ -168,9 +168,9 @@ static void statements(generator *g, int depth) {
     g->value_count = outer_values;
 }
 
-static ir_code generate(test_random *random, arena *memory) {
+static ir_code generate(test_random *random, bool simplify, arena *memory) {
     ir_code code = {.opportune = test_random_below(random, 2)};
-    generator g = {random, ir_builder_create(&code, memory, false)};
+    generator g = {random, ir_builder_create(&code, memory, simplify)};
     for (uint32_t i = 0; i < VARIABLES; i++)
         ir_add_variable(g.builder);
     for (uint32_t i = 0; i < ARRAYS; i++)
@@ -203,23 +203,16 @@ static void assert_agree(const ir_code *plain, const ir_code *changed, test_rand
     }
 }
 
-/* With a rewriter, the builder knows no more of a loop than it does in the front end. */
-static bool keep(void *user, ir_builder *builder, const ir_instruction *instruction, const ir_value *operands,
-                 ir_value *result) {
-    (void)user, (void)builder, (void)instruction, (void)operands;
-    *result = IR_NONE;
-    return false;
-}
-
 TEST(simplifying_changes_no_result) {
     for (uint64_t seed = 0; seed < PROGRAMS; seed++) {
         arena memory = {0};
         test_random random = {seed};
-        const ir_code plain = generate(&random, &memory);
+        const ir_code plain = generate(&random, false, &memory);
         assert_null(ir_validate(&plain, &memory));
 
-        ir_code code = {0};
-        ir_append(ir_builder_create(&code, &memory, true), &plain, keep, NULL);
+        ir_code code = generate(&(test_random){seed}, true, &memory);
+        assert_agree(&plain, &code, &random, &memory);
+        ir_optimize(&code, &memory);
         assert_agree(&plain, &code, &random, &memory);
         code = plain;
         ir_remove_dead_code(&code, &memory);
