@@ -114,7 +114,7 @@ class Scenes(CommandTest):
     def test_published_scenes_draw(self):
         for path in self.published_scenes():
             with self.subTest(path.name):
-                picture = self.render(path, "--root", SOURCE, "--size", "32x24", "--frames", "0")
+                picture = self.render(path, "--root", SOURCE, "--size", "32x24", "--samples", "4", "--frames", "0")
                 self.assertGreater(len(set(picture.pixels)), 20)
                 self.assertEqual(self.messages, "")
 
