@@ -3,10 +3,6 @@
 
 #include "common/options.h"
 
-#define EACH_OPTION(option) \
-    for (const option_info *option = option_table; option < option_table + option_count; option++)
-#define EACH_COMMAND(command) for (command_id command = 0; command < COMMAND_COUNT; command++)
-
 /* Writes `text` with each character of `special` replaced by the string at its index in `replacements`. */
 static void put_escaped(FILE *out, const char *text, const char *special, const char *const *replacements) {
     for (; *text; text++) {
@@ -32,7 +28,7 @@ static void put_choices(FILE *out, const char *before, const option_info *option
 
 static void put_commands(FILE *out, uint32_t commands, const char *separator) {
     const char *before = "";
-    EACH_COMMAND(command) {
+    for (command_id command = 0; command < COMMAND_COUNT; command++) {
         if (commands >> command & 1) {
             fprintf(out, "%s%s", before, command_table[command].name);
             before = separator;
@@ -51,13 +47,13 @@ static void write_manual(FILE *out) {
           "scrim \\- draw models and HLSL effects as Direct3D does, with no display and no GPU\n"
           ".SH SYNOPSIS\n.B scrim\n.I COMMAND\n.RI [ OPTION ...]\n.SH COMMANDS\n",
           out);
-    EACH_COMMAND(command) {
+    for (command_id command = 0; command < COMMAND_COUNT; command++) {
         put_roff(out, ".TP\n\\fB", command_table[command].name, "\\fR ");
         put_roff(out, "\\fI", command_table[command].operands, "\\fR\n");
         put_roff(out, "", command_table[command].summary, ".\n");
     }
     fputs(".SH OPTIONS\nOptions may stand before or after the inputs. They override what a scene file says.\n", out);
-    EACH_OPTION(option) {
+    for (const option_info *option = option_table; option < option_table + option_count; option++) {
         if (option->heading)
             put_roff(out, ".SS ", option->heading, "\n");
         fputs(".TP\n", out);
@@ -75,14 +71,15 @@ static void write_manual(FILE *out) {
         ".SH EXIT STATUS\n0 for success, 1 for a failure such as bad input or images that differ, 2 for wrong usage.\n"
         ".SH EXAMPLES\n.nf\n",
         out);
-    EACH_COMMAND(command) put_roff(out, "", command_table[command].example, "\n");
+    for (command_id command = 0; command < COMMAND_COUNT; command++)
+        put_roff(out, "", command_table[command].example, "\n");
     fputs(".fi\n", out);
 }
 
 static void write_bash(FILE *out) {
     fputs("_scrim() {\n    local word=${COMP_WORDS[COMP_CWORD]} words=\n    case ${COMP_WORDS[COMP_CWORD - 1]} in\n",
           out);
-    EACH_OPTION(option) {
+    for (const option_info *option = option_table; option < option_table + option_count; option++) {
         if (!option->argument)
             continue;
         fprintf(out, "    --%s", option->name);
@@ -97,9 +94,9 @@ static void write_bash(FILE *out) {
     }
     fputs("    *) case $COMP_CWORD:${COMP_WORDS[1]}:$word in\n        1:*) words='--help --version ", out);
     put_commands(out, UINT32_MAX, " ");
-    EACH_COMMAND(command) {
+    for (command_id command = 0; command < COMMAND_COUNT; command++) {
         fprintf(out, "' ;;\n        *:%s:-*) words='", command_table[command].name);
-        EACH_OPTION(option) {
+        for (const option_info *option = option_table; option < option_table + option_count; option++) {
             if (option_serves(option, command))
                 fprintf(out, "--%s ", option->name);
         }
@@ -125,13 +122,13 @@ static void put_zsh_option(FILE *out, const option_info *option) {
 
 static void write_zsh(FILE *out) {
     fputs("#compdef scrim\nif (( CURRENT == 2 )); then\n    local -a subcommands=(\n", out);
-    EACH_COMMAND(command)
-    fprintf(out, "        '%s:%s'\n", command_table[command].name, command_table[command].summary);
+    for (command_id command = 0; command < COMMAND_COUNT; command++)
+        fprintf(out, "        '%s:%s'\n", command_table[command].name, command_table[command].summary);
     fputs("    )\n    _describe command subcommands\n    return\nfi\nshift words\n(( CURRENT-- ))\ncase $words[1] in\n",
           out);
-    EACH_COMMAND(command) {
+    for (command_id command = 0; command < COMMAND_COUNT; command++) {
         fprintf(out, "%s) _arguments '*:file:_files'", command_table[command].name);
-        EACH_OPTION(option) {
+        for (const option_info *option = option_table; option < option_table + option_count; option++) {
             if (option_serves(option, command))
                 put_zsh_option(out, option);
         }
@@ -141,11 +138,11 @@ static void write_zsh(FILE *out) {
 }
 
 static void write_fish(FILE *out) {
-    EACH_COMMAND(command) {
+    for (command_id command = 0; command < COMMAND_COUNT; command++) {
         fprintf(out, "complete -c scrim -f -n __fish_use_subcommand -a %s -d '%s'\n", command_table[command].name,
                 command_table[command].summary);
     }
-    EACH_OPTION(option) {
+    for (const option_info *option = option_table; option < option_table + option_count; option++) {
         fputs("complete -c scrim -n '__fish_seen_subcommand_from ", out);
         put_commands(out, option->commands, " ");
         fprintf(out, "' -l %s", option->name);

@@ -114,7 +114,7 @@ static void choose_next_technique(viewer *state) {
     while (index < count && scrim_effect_technique_at(effect, index) != current)
         index++;
     snprintf(state->chosen.technique, sizeof state->chosen.technique, "%s",
-             scrim_effect_technique_at(effect, (index + 1) % count)->name);
+             scrim_effect_technique_at(effect, index + 1 < count ? index + 1 : 0)->name);
 }
 
 static void step_time(viewer *state, int frames) {
