@@ -29,11 +29,12 @@ static parameter_facts facts_of(const scrim_parameter *parameter) {
 static json_t *parameter_json(const parameter_facts *facts) {
     const scrim_parameter_info *const info = facts->info;
     json_t *const annotations = json_array();
-    for (const scrim_annotation *note = info->annotations.items;
-         note < info->annotations.items + info->annotations.count; note++)
+    for (uint32_t i = 0; i < info->annotations.count; i++) {
+        const scrim_annotation *const note = &info->annotations.items[i];
         json_array_append_new(
             annotations, json_pack("{so so}", "name", json_text(note->name), "value",
                                    note->string ? json_text(note->string) : json_floats(note->numbers, note->count)));
+    }
     return json_pack("{so so si so sb so so so}", "name", json_text(info->name), "type", json_text(info->type_name),
                      "elements", info->elements, "semantic", json_text(info->semantic), "used", facts->used, "source",
                      json_text(*facts->source ? facts->source : NULL), "default",

@@ -181,7 +181,8 @@ bool actor_load(actor *result, assets *store, const scrim_scene_model *desc, sha
         return false;
     const uint32_t subset_count = result->model->geometry.subset_count;
     result->subsets = ARENA_ARRAY(&store->memory, actor_subset, subset_count);
-    result->drawn = scrim_model_mesh_create(result->model, store->device, error);
+    result->drawn = result->file ? scrim_model_mesh_create_once(result->file, store->device, error)
+                                 : scrim_model_mesh_create(result->model, store->device, error);
     if (!result->drawn || !reveal_textures(result, store->scene, error))
         return false;
     for (uint32_t i = 0; i < desc->material_count; i++)

@@ -50,7 +50,8 @@ static sphere sphere_around(scrim_bounds box) {
 
 static void measure(const survey *area, framing *result) {
     scrim_bounds subject = scrim_bounds_empty(), backdrops = subject;
-    for (actor *one = area->actors; one < area->actors + area->actor_count; one++) {
+    for (size_t index = 0; index < area->actor_count; index++) {
+        actor *const one = &area->actors[index];
         scrim_bounds *const box = one->desc->backdrop ? &backdrops : &subject;
         for (int pose = 0; pose < pose_count(one); pose++) {
             take_pose(one, pose);
@@ -130,7 +131,8 @@ static scrim_vec2 choose_orbit(const survey *area, bool *one_sided) {
     exposure sum = {0};
     for (size_t k = 0; k < COUNT_OF(orbits); k++)
         sum.directions[k] = towards_eye(orbits[k], area->up);
-    for (const actor *one = area->actors; one < area->actors + area->actor_count; one++) {
+    for (size_t index = 0; index < area->actor_count; index++) {
+        const actor *const one = &area->actors[index];
         for (uint32_t i = 0; i < one->model->geometry.subset_count && !one->desc->backdrop; i++) {
             const scrim_subset *const subset = scrim_mesh_subset(one->drawn->mesh, i);
             if (!subset->topology || subset->topology == SCRIM_TOPOLOGY_TRIANGLE_LIST)
@@ -172,7 +174,8 @@ static void reach_everything(const survey *area, scrim_vec3 origin, reach *plane
         planes->across[k] = scrim_vec3_length(scrim_vec3_cross(planes->normals[k], planes->axis));
         planes->farthest[k] = -INFINITY;
     }
-    for (actor *one = area->actors; one < area->actors + area->actor_count; one++) {
+    for (size_t index = 0; index < area->actor_count; index++) {
+        actor *const one = &area->actors[index];
         const scrim_mat4 to_unit = to_unit_space(one->world, origin, area->subject.radius);
         const scrim_mesh_desc *const geometry = &one->model->geometry;
         for (int pose = 0; pose < pose_count(one) && !one->desc->backdrop; pose++) {

@@ -84,8 +84,8 @@ static bool take_value(const chooser *state, const scrim_scene_parameter *value,
 }
 
 static bool bind_given(const chooser *state, const scrim_scene_effect *desc, binding_list *list) {
-    for (const scrim_scene_parameter *value = desc->parameters; value < desc->parameters + desc->parameter_count;
-         value++) {
+    for (uint32_t i = 0; i < desc->parameter_count; i++) {
+        const scrim_scene_parameter *const value = &desc->parameters[i];
         binding link = {shading_find_parameter(state->effect, value->name)};
         if (!link.parameter || (!value->source && !value->numbers && !value->image))
             continue;
@@ -152,9 +152,10 @@ static void separate_light_types(binding_list *bindings) {
     bool has_directional = false;
     for (size_t i = 0; i < bindings->count; i++)
         has_directional |= bindings->items[i].meaning.light_type == SCRIM_LIGHT_DIRECTIONAL;
-    for (binding *link = bindings->items; link < bindings->items + bindings->count; link++)
-        link->only_its_type =
-            has_directional && link->meaning.light_type && link->meaning.light_type != SCRIM_LIGHT_DIRECTIONAL;
+    for (size_t i = 0; i < bindings->count; i++) {
+        const scrim_light_type type = bindings->items[i].meaning.light_type;
+        bindings->items[i].only_its_type = has_directional && type && type != SCRIM_LIGHT_DIRECTIONAL;
+    }
 }
 
 /* As a reset pulse does. */
