@@ -10,7 +10,9 @@ typedef struct placement {
     cpu_worker *worker;
     const cpu_program *program;
     const scrim_rasterizer_state *rasterizer;
-    vertex_group header;
+    const vertex_group *from; /* the group of the shaded vertices */
+    const cpu_viewport *viewport;
+    uint32_t id, stride;
     scrim_rect bounds;
     uint32_t layer;
     uint32_t count;
@@ -18,19 +20,18 @@ typedef struct placement {
 } placement;
 
 static screen_vertex *vertex_at(placement *place, uint32_t n) {
-    return (screen_vertex *)(place->vertices + (size_t)n * place->header.stride);
+    return (screen_vertex *)(place->vertices + (size_t)n * place->stride);
 }
 
 static size_t group_size(const placement *place, uint32_t vertex_count) {
-    return sizeof(vertex_group) + (size_t)vertex_count * place->header.stride;
+    return sizeof(vertex_group) + (size_t)vertex_count * place->stride;
 }
 
 static vertex_group *new_group(const placement *place, uint32_t vertex_count, uint32_t flags) {
     vertex_group *group = worker_alloc(place->worker, group_size(place, vertex_count));
-    if (group) {
-        *group = place->header;
-        group->flags = (uint16_t)flags;
-    }
+    if (group)
+        *group = (vertex_group){place->viewport, place->from->draw,       place->from->uniforms,
+                                place->id,       (uint16_t)place->stride, (uint16_t)flags};
     return group;
 }
 
@@ -81,7 +82,7 @@ static void bias_wireframe(placement *place) {
     const float scale = SUBPIXELS / (float)screen_area(a, b, c), z1 = b->z - a->z, z2 = c->z - a->z;
     const float slope_x = fabsf((z1 * (float)(c->y - a->y) - z2 * (float)(b->y - a->y)) * scale);
     const float slope_y = fabsf((z2 * (float)(b->x - a->x) - z1 * (float)(c->x - a->x)) * scale);
-    const float bias = state_depth_bias(place->header.viewport->state, isfinite(scale) ? MAX(slope_x, slope_y) : 0,
+    const float bias = state_depth_bias(place->viewport->state, isfinite(scale) ? MAX(slope_x, slope_y) : 0,
                                         MAX(MAX(fabsf(a->z), fabsf(b->z)), fabsf(c->z)));
     for (uint32_t i = 0; i < place->count; i++)
         vertex_at(place, i)->z += bias;
@@ -160,9 +161,10 @@ void primitive_place(cpu_worker *worker, const shaded_vertices *vertices, scrim_
     place.worker = worker;
     place.program = state->program;
     place.rasterizer = &state->output.rasterizer;
-    place.header = *vertices->group;
-    place.header.viewport = viewport;
-    place.header.primitive = id;
+    place.from = vertices->group;
+    place.viewport = viewport;
+    place.id = id;
+    place.stride = vertices->group->stride;
     place.bounds = rect_intersect(viewport->bounds, worker->pass->region);
     place.layer = chosen_index(linked->writes_layer, slots[0], VERTEX_LAYER, worker->pass->layers);
     place.count = polygon.count;
