@@ -220,9 +220,11 @@ static const state_call *find_call(const hlsl_state *declared) {
 /* The compiler has checked the count of arguments. */
 static bool add_call(const scrim_effect *effect, assignments *loaded, const state_call *call,
                      const hlsl_state *declared, scrim_error *error) {
-    for (uint32_t i = 0; i < MIN(declared->value_count, COUNT_OF(call->states)) && call->states[i]; i++)
-        if (!add(effect, loaded, find_row(effect_pass_states, call->states[i], NULL), declared, i, error))
+    for (uint32_t i = 0; i < MIN(declared->value_count, COUNT_OF(call->states)); i++) {
+        const state_row *row = call->states[i] ? find_row(effect_pass_states, call->states[i], NULL) : NULL;
+        if (row && !add(effect, loaded, row, declared, i, error))
             return false;
+    }
     return true;
 }
 

@@ -43,6 +43,7 @@ typedef struct effect_object {
     uint32_t global; /* HLSL_NONE for an inline one */
     assignments states;
     bool dynamic; /* some state depends on numbers */
+    bool used;    /* by the surveyed technique */
     scrim_view view;
     scrim_sampler *given_sampler;
     made_sampler made;
@@ -67,7 +68,7 @@ struct scrim_parameter {
     uint32_t offset;                /* in the global's buffer */
     uint32_t first_object, object_count;
     scrim_parameter **children; /* elements or members, made when asked for */
-    bool is_set;
+    bool is_set, is_used;       /* kept on the global */
 };
 
 typedef struct effect_pass {
@@ -80,7 +81,7 @@ typedef struct effect_technique {
     scrim_technique_info info;
     effect_pass *passes;
     uint32_t targets; /* bit n: some pass changes state_target n */
-    bool *used;       /* for each global; NULL until it is compiled */
+    bool compiled;
 } effect_technique;
 
 /* A slot whose sampler a pass sets by states such as MinFilter[n]. */
@@ -105,6 +106,7 @@ struct scrim_effect {
     uint32_t object_count;
     map shaders; /* effect_shader, by program */
     effect_technique *techniques, *technique;
+    const effect_technique *surveyed; /* the one that `used` and `is_used` speak of */
     uint32_t technique_count;
     bool changed; /* since the last commit */
 
@@ -137,6 +139,12 @@ bool effect_load_states(scrim_effect *effect, hlsl_object_kind kind, hlsl_states
 bool effect_load_techniques(scrim_effect *effect, const scrim_entry_point *entries, scrim_error *error);
 
 /* ---- Evaluating ---- */
+
+/* The objects that an assignment may name are this many, from its first. */
+static inline uint32_t effect_count_choices(const assignment *state) {
+    const hlsl_value *value = state->value;
+    return state->has_word || value->kind != HLSL_VALUE_OBJECT ? 0 : value->expression ? value->count : 1;
+}
 
 /* The object that an assignment names now, or HLSL_NONE for NULL. */
 bool effect_pick_object(const scrim_effect *effect, const assignment *state, uint32_t *object, scrim_error *error);

@@ -269,8 +269,3 @@ const scrim_parameter_info *scrim_parameter_describe(const scrim_parameter *para
 bool scrim_parameter_is_set(const scrim_parameter *parameter) {
     return parameter && parameter->effect->globals[parameter->global].is_set;
 }
-
-bool scrim_parameter_is_used(const scrim_parameter *parameter) {
-    const effect_technique *technique = parameter ? parameter->effect->technique : NULL;
-    return technique && technique->used && technique->used[parameter->global];
-}

@@ -1,4 +1,4 @@
-/* Techniques and passes: loading them, compiling the shaders that they name, and finding what they read. */
+/* Techniques and passes: loading them, and compiling the shaders that they name. */
 #include "base/error.h"
 #include "effect/effect.h"
 
@@ -111,7 +111,10 @@ static bool prepare_shader(scrim_effect *effect, effect_object *object, const as
         object->shader = compile(effect, object, error);
     if (!object->shader)
         return false;
-    const scrim_stage stage = scrim_shader_reflect(object->shader->shader)->stage;
+    const scrim_shader_info *info = scrim_shader_reflect(object->shader->shader);
+    for (uint32_t i = 0; i < info->resource_count; i++)
+        effect_learn_dimension(effect, object->shader->bindings.resources[i], info->resources[i].kind);
+    const scrim_stage stage = info->stage;
     const bool streams = object->declared->stream_output[0] != NULL;
     const bool streams_vertices = streams && stage == SCRIM_STAGE_VERTEX && state->row->offset == SCRIM_STAGE_GEOMETRY;
     if (stage != state->row->offset && !streams_vertices)
@@ -120,52 +123,13 @@ static bool prepare_shader(scrim_effect *effect, effect_object *object, const as
     return !streams || object->stream_layout || effect_make_stream_layout(effect, object, state->place, error);
 }
 
-/* The objects that an assignment may name are this many, from its first. */
-static uint32_t choices(const assignment *state) {
-    const hlsl_value *value = state->value;
-    return state->has_word || value->kind != HLSL_VALUE_OBJECT ? 0 : value->expression ? value->count : 1;
-}
-
-static void mark_states(scrim_effect *effect, bool *used, assignments states);
-
-static void mark_object(scrim_effect *effect, bool *used, uint32_t index) {
-    const effect_object *object = &effect->objects[index];
-    if (object->global != HLSL_NONE)
-        used[object->global] = true;
-    mark_states(effect, used, object->states);
-    if (!object->shader)
-        return;
-    const scrim_shader_info *info = scrim_shader_reflect(object->shader->shader);
-    const hlsl_bindings *bindings = &object->shader->bindings;
-    for (uint32_t i = 0; i < effect->declared->parameter_count; i++)
-        used[i] |= bindings->parameters_used[i];
-    for (uint32_t i = 0; i < info->sampler_count; i++)
-        mark_object(effect, used, bindings->samplers[i]);
-    for (uint32_t i = 0; i < info->resource_count; i++) {
-        mark_object(effect, used, bindings->resources[i]);
-        effect_learn_dimension(effect, bindings->resources[i], info->resources[i].kind);
-    }
-}
-
-static void mark_states(scrim_effect *effect, bool *used, assignments states) {
-    for (uint32_t n = 0; n < states.count; n++) {
-        const assignment *state = &states.items[n];
-        if (state->row->target == TARGET_NOTHING || state->has_word)
-            continue;
-        for (uint32_t i = 0; state->value->expression && i < effect->declared->parameter_count; i++)
-            used[i] |= hlsl_expression_reads(state->value->expression, i);
-        for (uint32_t i = 0; i < choices(state); i++)
-            mark_object(effect, used, state->value->object + i);
-    }
-}
-
 static bool prepare_states(scrim_effect *effect, assignments states, scrim_error *error) {
     for (uint32_t n = 0; n < states.count; n++) {
         const assignment *state = &states.items[n];
         if (state->unsupported)
             return FAIL(error, SCRIM_ERROR_UNSUPPORTED, "%s: error: scrim does not support %s%s", state->place,
                         state->row->type->unsupported ? "" : "this value of ", state->row->name);
-        for (uint32_t i = 0; i < choices(state); i++) {
+        for (uint32_t i = 0; i < effect_count_choices(state); i++) {
             effect_object *object = &effect->objects[state->value->object + i];
             if (state->row->target == TARGET_SHADER ? !prepare_shader(effect, object, state, error)
                                                     : !prepare_states(effect, object->states, error))
@@ -179,11 +143,7 @@ static bool prepare_technique(scrim_effect *effect, effect_technique *technique,
     for (uint32_t i = 0; i < technique->info.pass_count; i++)
         if (!prepare_states(effect, technique->passes[i].states, error))
             return false;
-    technique->used = ARENA_ARRAY(&effect->memory, bool, effect->declared->parameter_count + 1);
-    if (!technique->used)
-        return FAIL_MEMORY(error);
-    for (uint32_t i = 0; i < technique->info.pass_count; i++)
-        mark_states(effect, technique->used, technique->passes[i].states);
+    technique->compiled = true;
     return true;
 }
 
@@ -216,7 +176,7 @@ bool scrim_effect_set_technique(scrim_effect *effect, const scrim_technique_info
     const size_t index = ((uintptr_t)technique - (uintptr_t)effect->techniques) / sizeof *effect->techniques;
     if (!technique || index >= effect->technique_count)
         return FAIL(error, SCRIM_ERROR_NOT_FOUND, "the effect has no such technique");
-    if (!effect->techniques[index].used && !prepare_technique(effect, &effect->techniques[index], error))
+    if (!effect->techniques[index].compiled && !prepare_technique(effect, &effect->techniques[index], error))
         return false;
     effect->technique = &effect->techniques[index];
     return true;

@@ -1,4 +1,5 @@
 /* What makes a description valid, and the one predicate that puts each subset in a phase. Neither needs a device. */
+#include <math.h>
 #include <stdlib.h>
 
 #include "base/error.h"
@@ -63,7 +64,7 @@ scrim_alpha scrim_alpha_classify(const size_t histogram[256]) {
     return clear > 0 && between < solid && between * 8 <= total ? SCRIM_ALPHA_CUTOUT : SCRIM_ALPHA_TRANSLUCENT;
 }
 
-static uint8_t to_byte(float alpha) { return alpha <= 0 ? 0 : alpha < 1 ? (uint8_t)(alpha * 255 + 0.5f) : 255; }
+static uint8_t to_byte(float alpha) { return alpha <= 0 ? 0 : alpha < 1 ? (uint8_t)lroundf(alpha * 255) : 255; }
 
 bool mesh_read_alphas(const scrim_mesh_desc *desc, uint8_t **alphas, scrim_error *error) {
     uint8_t any = 0, all = 255;

@@ -7,7 +7,8 @@
 
 typedef struct derivation {
     const scrim_mesh *mesh;
-    arena memory; /* jumps on failure */
+    arena memory;
+    jmp_buf on_failure;
     ARRAY(uint32_t) indices;
     bool *seen;
     map edges;
@@ -82,9 +83,8 @@ static void emit_subset(derivation *work, uint32_t index, scrim_primitive primit
 }
 
 static bool derive(derivation *work, scrim_primitive primitive, mesh_primitives *derived, scrim_error *error) {
-    jmp_buf on_failure;
-    work->memory.on_failure = &on_failure;
-    if (setjmp(on_failure))
+    work->memory.on_failure = &work->on_failure;
+    if (setjmp(work->on_failure))
         return FAIL_MEMORY(error);
     work->seen = ARENA_ARRAY(&work->memory, bool, work->mesh->vertex_count);
     if (primitive == SCRIM_PRIMITIVE_TRIANGLE_ADJ)
