@@ -131,6 +131,8 @@ typedef struct cpu_state {
     bool needs_facing;     /* for stencil, the shader or a trace */
     bool finds_rectangles; /* among what the geometry shader emits */
     bool one_by_one;       /* each primitive needs vertices of its own */
+    /* When late tests leave each sample to the primitive of least depth, whatever their order, 1; of greatest, -1. */
+    int32_t nearer_wins;
     uint32_t sample_cells; /* the sample mask, as the coverage of eight cells */
     uint32_t target_count, viewport_count;
     target_write targets[SCRIM_MAX_TARGETS];

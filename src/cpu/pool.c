@@ -8,7 +8,7 @@
 #include <unistd.h>
 
 #include "base/error.h"
-#include "base/float_mode.h"
+#include "cpu/float_mode.h"
 
 /* Jobs come in quick succession within a frame, and waking a sleeper takes longer than many of them. */
 enum { SPINS_BEFORE_SLEEP = 4000 };

@@ -111,18 +111,29 @@ static target_write derive_target(const backend_output *output, uint32_t slot, s
     return target;
 }
 
-static void derive_targets(cpu_state *state, const backend_targets *targets) {
-    state->overwrites = !state->trims_coverage && state->test_time == TEST_EARLY;
+/* Returns whether a sample that is written keeps nothing of its colours. */
+static bool derive_targets(cpu_state *state, const backend_targets *targets) {
+    bool replaces = true;
     for (uint32_t slot = 0; slot < SCRIM_MAX_TARGETS; slot++) {
         const scrim_target_blend *blend = &state->output.blend.targets[slot];
         if (blend->write_mask) {
             const target_write target = derive_target(&state->output, slot, targets->color[slot].format);
             state->targets[state->target_count++] = target;
-            state->overwrites &= target.whole && !blend->enable;
+            replaces &= target.whole && !blend->enable;
         } else if (targets->color[slot].texture) {
-            state->overwrites = false;
+            replaces = false;
         }
     }
+    return replaces;
+}
+
+static int32_t winning_direction(const cpu_state *state) {
+    const backend_output *output = &state->output;
+    if (state->test_time != TEST_EARLY_AND_LATE || output->depth_stencil.stencil_enable ||
+        output->rasterizer.depth_bias || state->program->linked.writes_viewport)
+        return 0;
+    const uint32_t passes = (output->depth_stencil.depth_func - SCRIM_COMPARISON_NEVER) & ~(uint32_t)PASS_EQUAL;
+    return (passes == PASS_LESS) - (passes == PASS_GREATER);
 }
 
 static cpu_viewport derive_viewport(const cpu_state *state, const scrim_viewport *from, scrim_rect bounds) {
@@ -163,7 +174,9 @@ void state_derive(cpu_state *state, const backend_state *from, bool tracing) {
         .viewport_count = from->viewports.count,
     };
     state->test_time = choose_test_time(state, from->targets.samples);
-    derive_targets(state, &from->targets);
+    const bool replaces = derive_targets(state, &from->targets);
+    state->overwrites = replaces && !state->trims_coverage && state->test_time == TEST_EARLY;
+    state->nearer_wins = replaces ? winning_direction(state) : 0;
     state->shades = state->target_count > 0 || (state->test_time != TEST_EARLY && state->depth.writes);
     for (uint32_t cell = 0; cell < MAX_SAMPLES; cell++)
         state->sample_cells |= from->output.sample_mask >> cell % from->targets.samples & 1 ? 15U << 4 * cell : 0;

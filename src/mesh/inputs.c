@@ -2,7 +2,7 @@
 #include <stdio.h>
 
 #include "base/error.h"
-#include "base/float_mode.h"
+#include "cpu/float_mode.h"
 #include "mesh/mesh.h"
 
 typedef struct constant_inputs {

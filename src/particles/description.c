@@ -3,7 +3,7 @@
 #include <math.h>
 
 #include "base/error.h"
-#include "base/float_mode.h"
+#include "cpu/float_mode.h"
 #include "particles/particles.h"
 
 /* ---- Defaults and checks ---- */

@@ -161,7 +161,37 @@ static triangle_run read_triangles(tile_scratch *tile, bin_reader *reader) {
     return run;
 }
 
+/* Cut-out sprites are shaded before they write depth, so the hidden ones are rejected only if the nearest go first.
+ * Each has one depth, so a stable sort by it leaves every sample's winner the same. */
+static void put_nearest_first(tile_triangle *sprites, uint32_t count) {
+    const cpu_viewport *viewport = sprites->group->viewport;
+    struct sprite {
+        int32_t key;
+        const screen_vertex *corners[3];
+        const vertex_group *group;
+    } sprite[READ_AHEAD];
+    for (uint32_t i = 0; i < count; i++) {
+        if (sprites[i].group->draw != sprites->group->draw)
+            return;
+        const vfloat z = v_splat(sprites[i].corners[0]->z);
+        const vfloat depth = v_clamp_depth(z + (z - z), v_splat(viewport->min_depth), v_splat(viewport->max_depth));
+        sprite[i].key = v_depth_steps(&viewport->state->depth, depth)[0] * viewport->state->nearer_wins;
+        sprite[i].group = sprites[i].group;
+        memcpy(sprite[i].corners, sprites[i].corners, sizeof sprite[i].corners);
+    }
+    for (uint32_t i = 0; i < count; i++) {
+        uint32_t rank = 0;
+        for (uint32_t other = 0; other < count; other++)
+            rank += sprite[other].key < sprite[i].key + (other < i);
+        sprites[rank].group = sprite[i].group;
+        memcpy(sprites[rank].corners, sprite[i].corners, sizeof sprite[i].corners);
+    }
+}
+
 static void rasterize_run(tile_scratch *tile, triangle_run run) {
+    if (run.rectangles == UINT64_MAX >> (64 - run.count) && tile->traced_quad == NO_QUAD &&
+        tile->triangles[run.first].group->viewport->state->nearer_wins)
+        put_nearest_first(tile->triangles + run.first, run.count);
     for (uint32_t done = 0, count; done < run.count; done += count) {
         const tile_triangle *triangles = &tile->triangles[run.first + done];
         const vertex_group *leader = triangles->group;

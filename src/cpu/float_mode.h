@@ -1,7 +1,7 @@
-/* The floating-point mode that the pipeline computes in, whatever the caller's: round to nearest, denormals flushed,
+/* The floating-point mode that the kernels compute in, whatever the caller's: round to nearest, denormals flushed,
  * and no traps. */
-#ifndef SCRIM_BASE_FLOAT_MODE_H
-#define SCRIM_BASE_FLOAT_MODE_H
+#ifndef SCRIM_CPU_FLOAT_MODE_H
+#define SCRIM_CPU_FLOAT_MODE_H
 
 #include <stdint.h>
 
