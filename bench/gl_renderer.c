@@ -22,15 +22,15 @@ struct surface {
     texture sampled;
 };
 
-typedef struct program {
+typedef struct gl_program {
     GLuint name;
     GLint constants[CONSTANT_SLOT_COUNT];
-} program;
+} gl_program;
 
 struct renderer {
     arena *memory;
-    program programs[PROGRAM_COUNT];
-    const program *current;
+    gl_program programs[PROGRAM_COUNT];
+    const gl_program *current;
     const mesh *bound;
 };
 
@@ -144,11 +144,11 @@ void renderer_begin_pass(renderer *self, const surface *target) {
     glClear(GL_COLOR_BUFFER_BIT | GL_DEPTH_BUFFER_BIT);
 }
 
-void renderer_use_program(renderer *self, program_id id) {
+void renderer_use_program(renderer *self, program_id program) {
     static const char *const ARRAYS[CONSTANT_SLOT_COUNT] = {"frame", "object", "bones"};
-    program *used = &self->programs[id];
+    gl_program *used = &self->programs[program];
     if (!used->name) {
-        used->name = gl_build_program(SCENES_GLSL, PROGRAM_SHADERS[id]);
+        used->name = gl_build_program(SCENES_GLSL, PROGRAM_SHADERS[program]);
         for (constant_slot slot = 0; slot < CONSTANT_SLOT_COUNT; slot++)
             used->constants[slot] = glGetUniformLocation(used->name, ARRAYS[slot]);
     }

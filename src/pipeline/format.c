@@ -46,7 +46,7 @@ bool scrim_format_convert(scrim_format to, void *destination, scrim_format from,
     } else if (from_info->decoded == to) {
         pixels_decompress(from_info, destination, source, width, height);
     } else if (count) {
-        void *texels = malloc(scrim_format_image_size(from_info->decoded, width, height));
+        void *texels = calloc(count, from_info->channels);
         if (!texels)
             return FAIL_MEMORY(error);
         pixels_decompress(from_info, texels, source, width, height);

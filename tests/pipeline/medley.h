@@ -7,9 +7,9 @@
 
 enum { MEDLEY_SCENES = 8 };
 
-const char *medley_name(uint32_t scene);
+const char *medley_name(uint32_t index);
 
 /* Draws on a new device. */
-bool medley_hash(const scrim_device_desc *device, uint32_t scene, uint64_t *hash, scrim_error *error);
+bool medley_hash(const scrim_device_desc *desc, uint32_t index, uint64_t *hash, scrim_error *error);
 
 #endif
