@@ -39,3 +39,14 @@ endif()
 scrim_test(pipeline-allocation SOURCES allocation.c LIBRARIES scrim_core)
 target_link_options(test-pipeline-allocation PRIVATE
                     LINKER:--wrap=malloc,--wrap=calloc,--wrap=aligned_alloc,--wrap=realloc,--wrap=reallocarray)
+
+# The guide's example, as it stands there.
+set(guide ${PROJECT_SOURCE_DIR}/docs/api.md)
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${guide})
+file(READ ${guide} example)
+string(REGEX REPLACE ".*```c\n([^`]*)```.*" "\\1" example "${example}")
+file(CONFIGURE OUTPUT guide_example.c CONTENT "@example@" @ONLY)
+add_executable(pipeline-guide ${CMAKE_CURRENT_BINARY_DIR}/guide_example.c)
+target_link_libraries(pipeline-guide PRIVATE scrim_core)
+add_test(NAME pipeline-guide COMMAND pipeline-guide)
+set_tests_properties(pipeline-guide PROPERTIES PASS_REGULAR_EXPRESSION "^255 128 0")

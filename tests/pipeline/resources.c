@@ -2,6 +2,7 @@
 #include <float.h>
 
 #include "harness.h"
+#include "hlsl/shader.h"
 
 static const char LOAD_TEXEL[] = "Texture2D t; float4 main() : SV_Target { return t.Load(0); }";
 
@@ -262,7 +263,7 @@ DRAW_TEST(a_state_block_restores_its_groups_and_no_others) {
     assert_reds(read_color(0), "3143");
 }
 
-DRAW_TEST(programs_survive_the_sweeps_of_their_cache) {
+DRAW_TEST(the_program_cache_drops_only_abandoned_programs) {
     enum { COUNT = 70 };
     use_targets((target_desc){COUNT, 2});
     scrim_shader *kept = compile_shader("ps_4_0", "float4 main() : SV_Target { return -1; }");
@@ -272,6 +273,8 @@ DRAW_TEST(programs_survive_the_sweeps_of_their_cache) {
         SET(shader, SCRIM_STAGE_PIXEL, kept);
         draw_rect(x, 1, x + 1, 2, 0, RED(0));
     }
+    /* Each program that is left holds the vertex shader. */
+    assert_true(scrim_get_state(rig.device)->stages[SCRIM_STAGE_VERTEX].shader->references < COUNT);
     scrim_shader_release(kept);
     const picture drawn = read_color(0);
     for (uint32_t x = 0; x < COUNT; x++) {
