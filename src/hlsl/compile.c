@@ -57,27 +57,52 @@ static bool is_pixel_only(const ir_instruction *instruction) {
            op == IR_INPUT_CENTROID;
 }
 
-/* Marks the components that the code uses, and refuses what it may have only where nothing depends on it. */
-static void survey(const hlsl_lowering *lowering, const hlsl_interface *interface) {
-    const hlsl_profile profile = lowering->profile;
+static bool reads_input(const ir_instruction *instruction) {
+    return instruction->op == IR_INPUT || instruction->op == IR_INPUT_AT || instruction->op == IR_INPUT_CENTROID;
+}
+
+static bool reads_absent_position(const hlsl_lowering *lowering, const hlsl_interface *interface, uint32_t slot) {
+    const scrim_system_value value = interface->inputs.items[slot / 4].system_value;
+    const bool is_beyond_vpos = value == SCRIM_SV_VPOS && slot % 4 >= 2 && !hlsl_is_effect(lowering->module);
+    return hlsl_is_direct3d9(lowering->profile) && (value == SCRIM_SV_POSITION || is_beyond_vpos);
+}
+
+typedef struct misuse {
+    const char *message; /* NULL for none */
+    hlsl_location at;
+} misuse;
+
+/* Looks for what a source may have only where nothing depends on it. */
+static misuse find_misuse(const hlsl_lowering *lowering, const hlsl_interface *interface) {
     for (size_t i = 0; i < lowering->code.instructions.count; i++) {
         const ir_instruction *instruction = &lowering->code.instructions.items[i];
-        if (profile.stage != SCRIM_STAGE_PIXEL && is_pixel_only(instruction))
-            hlsl_error(lowering->context, lowering->pixel_only_at,
-                       "a %s shader has no derivatives and cannot discard, and samples only at a level that it names",
-                       profile.kind);
-        if (instruction->op == IR_OUTPUT)
-            interface->outputs.items[instruction->a / 4].used_mask |= 1U << instruction->a % 4;
-        if (instruction->op != IR_INPUT && instruction->op != IR_INPUT_AT && instruction->op != IR_INPUT_CENTROID)
-            continue;
-        scrim_signature_element *input = &interface->inputs.items[instruction->a / 4];
-        input->used_mask |= 1U << instruction->a % 4;
-        const bool is_absent =
-            input->system_value == SCRIM_SV_POSITION ||
-            (input->system_value == SCRIM_SV_VPOS && input->used_mask > 3 && !hlsl_is_effect(lowering->module));
-        if (is_absent && hlsl_is_direct3d9(profile))
-            hlsl_error(lowering->context, interface->input_places[instruction->a / 4],
-                       "below shader model 4, a pixel shader can read only the x and y of its position, as VPOS");
+        if (lowering->profile.stage != SCRIM_STAGE_PIXEL && is_pixel_only(instruction))
+            return (misuse){"only a pixel shader can take derivatives, discard, or sample without naming a level",
+                            lowering->pixel_only_at};
+        if (reads_input(instruction) && reads_absent_position(lowering, interface, instruction->a))
+            return (misuse){"below shader model 4, a pixel shader can read only the x and y of its position, as VPOS",
+                            interface->input_places[instruction->a / 4]};
+    }
+    return (misuse){0};
+}
+
+/* Even when the caller skips the passes, they run where they might make the shader valid. */
+static void finish_code(hlsl_lowering *lowering, const hlsl_interface *interface) {
+    if (!lowering->module->optimize)
+        ir_remove_dead_code(&lowering->code, lowering->memory);
+    if (lowering->module->optimize || lowering->picks_objects || find_misuse(lowering, interface).message)
+        ir_optimize(&lowering->code, lowering->memory);
+    const misuse found = find_misuse(lowering, interface);
+    if (found.message)
+        hlsl_error(lowering->context, found.at, "%s", found.message);
+}
+
+static void mark_used_components(const ir_code *code, const hlsl_interface *interface) {
+    for (size_t i = 0; i < code->instructions.count; i++) {
+        const ir_instruction *instruction = &code->instructions.items[i];
+        const hlsl_signature *signature = instruction->op == IR_OUTPUT ? &interface->outputs : &interface->inputs;
+        if (instruction->op == IR_OUTPUT || reads_input(instruction))
+            signature->items[instruction->a / 4].used_mask |= 1U << instruction->a % 4;
     }
 }
 
@@ -109,9 +134,8 @@ hlsl_bindings hlsl_build_shader(hlsl_module *module, const hlsl_program *program
     lowering->indexed_words = ARENA_ARRAY(lowering->memory, uint32_t, module->uniforms.count);
     const hlsl_interface interface =
         hlsl_lower_entry(lowering, program->function, hlsl_is_effect(module) ? &program->arguments : NULL);
-    (module->optimize || lowering->picks_objects ? ir_optimize : ir_remove_dead_code)(&lowering->code,
-                                                                                      lowering->memory);
-    survey(lowering, &interface);
+    finish_code(lowering, &interface);
+    mark_used_components(&lowering->code, &interface);
 
     *shader = new_shader(module);
     arena *memory = &(*shader)->memory;

@@ -84,7 +84,7 @@ TEST(errors_of_the_entry_point) {
         {"void main(out float a : A, out float b : a0) { a = b = 0; }", "A0 is declared twice", "vs_4_0"},
         {"float4 main() : COLOR { return 0; }", "all four components of the position", "vs_2_0"},
         {"float4 main(float4 p : POSITION) : COLOR { return p; }", "as VPOS", "ps_3_0"},
-        {"sampler s; float4 main() : POSITION { return tex2D(s, 0); }", "a vertex shader has no derivatives", "vs_3_0"},
+        {"sampler s; float4 main() : POSITION { return tex2D(s, 0); }", "only a pixel shader can", "vs_3_0"},
         {"Texture2D t;" IN_MAIN("return t.Load(0);"), "needs shader model 4", "ps_3_0"},
         {"Texture2D t; sampler s;" IN_MAIN("return t.Sample(s, 0, 8);"), "from -8 to 7"},
         {"sampler s;" IN_MAIN("return tex2D(s, 0) + tex3D(s, 0);"), "two kinds of texture"},
@@ -96,6 +96,16 @@ TEST(errors_of_the_entry_point) {
         {"[maxvertexcount(1)] void main(line float p[3] : P) {}", "an array of 2 vertices", "gs_4_0"},
         {"[maxvertexcount(257)] void main(point float4 p[1] : P, inout PointStream<float4> s : P) { s.Append(p[0]); }",
          "more than the 1024 allowed", "gs_4_0"});
+}
+
+TEST(dead_code_can_break_the_rules_of_a_stage) {
+    static const char TEXT[] = "sampler s; struct V { float4 p : POSITION; float4 c : COLOR; };"
+                               "float4 main(V v) : POSITION { v.c = tex2D(s, 0); return v.p; }";
+    for (int skip = 0; skip < 2; skip++) {
+        scrim_shader *shader = scrim_shader_compile(&(scrim_source){TEXT, .skip_optimization = skip}, "main", "vs_2_0", NULL);
+        assert_true(shader && shader->info.sampler_count == 0);
+        scrim_shader_release(shader);
+    }
 }
 
 #define BEYOND_SCRIM \
@@ -199,6 +209,7 @@ int main(void) {
         cmocka_unit_test(syntax_errors),
         cmocka_unit_test(type_errors_even_where_nothing_calls),
         cmocka_unit_test(errors_of_the_entry_point),
+        cmocka_unit_test(dead_code_can_break_the_rules_of_a_stage),
         cmocka_unit_test(what_scrim_lacks_is_refused_only_where_it_is_used),
         cmocka_unit_test(limits_are_named),
         cmocka_unit_test(long_sources_need_no_stack),
