@@ -1,26 +1,9 @@
 /* Each allocation fails in turn, from a device's creation to a picture. The result is an error, or else the right
- * picture, and AddressSanitizer sees that nothing leaks. The linker sends the library's allocations here. */
+ * picture, and AddressSanitizer sees that nothing leaks. */
 #include <scrim/pipeline.h>
-#include <stdatomic.h>
 
+#include "failing_allocator.h"
 #include "test.h"
-
-static atomic_long countdown = -1;
-
-static bool fails(void) { return atomic_fetch_sub(&countdown, 1) == 0; }
-
-#define WRAP(name, parameters, arguments)                \
-    void *__real_##name parameters;                      \
-    void *__wrap_##name parameters;                      \
-    void *__wrap_##name parameters {                     \
-        return fails() ? NULL : __real_##name arguments; \
-    } /* NOLINT(*-macro-parentheses) */
-
-WRAP(malloc, (size_t size), (size))
-WRAP(calloc, (size_t count, size_t size), (count, size))
-WRAP(aligned_alloc, (size_t alignment, size_t size), (alignment, size))
-WRAP(realloc, (void *memory, size_t size), (memory, size))
-WRAP(reallocarray, (void *memory, size_t count, size_t size), (memory, count, size))
 
 static const char SOURCE[] =
     "struct V { float4 position : SV_Position; }; Texture2D map; SamplerState linear_clamp; float4 rows[64];"
@@ -86,11 +69,11 @@ TEST(any_allocation_may_fail) {
     for (bool failed = true; failed; allowed++) {
         uint32_t pixel = 0;
         error.code = SCRIM_OK;
-        countdown = allowed;
+        fail_allocation_after(allowed);
         scrim_device *device = scrim_device_create(&(scrim_device_desc){SCRIM_BACKEND_CPU, .threads = 2}, &error);
         const bool drawn = device && draw(device, shaders, &pixel, &error);
         scrim_device_destroy(device);
-        failed = atomic_exchange(&countdown, -1) < 0;
+        failed = an_allocation_failed();
         if (drawn ? pixel != 0x66cccccc : !failed || error.code != SCRIM_ERROR_OUT_OF_MEMORY)
             fail_msg("allocation %ld: pixel %08x, error %d, %s", allowed, pixel, error.code,
                      drawn ? "" : error.message);
