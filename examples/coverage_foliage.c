@@ -2,7 +2,7 @@
 #include "example.h"
 
 int main(void) {
-    scrim_device *device = example_begin(8, (scrim_color){0.86f, 0.93f, 0.82f}, (scrim_color){-0.9f, -0.45f, -0.7f});
+    scrim_device *device = example_begin(4, (scrim_color){0.86f, 0.93f, 0.82f}, (scrim_color){-0.9f, -0.45f, -0.7f});
     scrim_effect *effect = example_effect(device, "coverage_foliage.fx");
     const scrim_mat4 view = example_view((scrim_vec3){0, 2.1f, -1.3f}, (scrim_vec3){0, 1.25f, 2.5f});
     CHECK(scrim_parameter_set_matrix(scrim_effect_parameter(effect, "ViewProjection"),

@@ -56,9 +56,10 @@ static void move_numbers(transfer *run, const scrim_variable *variable, uint32_t
     for (uint32_t element = 0; element < MAX(elements, 1) && run->left; element++, offset += variable->element_stride) {
         for (uint32_t i = 0; i < own && run->left; i++)
             move_number(run, variable, offset, i / variable->columns, i % variable->columns);
-        for (const scrim_variable *member = variable->members; member < variable->members + variable->member_count;
-             member++)
+        for (uint32_t i = 0; i < variable->member_count; i++) {
+            const scrim_variable *member = &variable->members[i];
             move_numbers(run, member, offset + member->offset, member->elements);
+        }
     }
 }
 

@@ -75,7 +75,8 @@ static bool follow_layout(scrim_fixed *fixed, scrim_error *error) {
 
 static fixed_signature read_varyings(const scrim_signature_element *elements, uint32_t count) {
     fixed_signature varyings = {0};
-    for (const scrim_signature_element *element = elements; element < elements + count; element++) {
+    for (uint32_t i = 0; i < count; i++) {
+        const scrim_signature_element *element = &elements[i];
         if (strcmp(element->semantic, "COLOR") == 0) {
             varyings.color0 |= element->semantic_index == 0;
             varyings.color1 |= element->semantic_index == 1;

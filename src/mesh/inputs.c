@@ -95,7 +95,8 @@ static scrim_input_layout *layout_for(scrim_mesh *mesh, const scrim_shader_info 
     scrim_vertex_element elements[SCRIM_MAX_VERTEX_ELEMENTS];
     char semantics[SCRIM_MAX_VERTEX_ELEMENTS][96];
     uint32_t count = 0;
-    for (const scrim_signature_element *input = info->inputs; input < info->inputs + info->input_count; input++) {
+    for (uint32_t i = 0; i < info->input_count; i++) {
+        const scrim_signature_element *input = &info->inputs[i];
         if (count == SCRIM_MAX_VERTEX_ELEMENTS || input->system_value == SCRIM_SV_VERTEX_ID ||
             input->system_value == SCRIM_SV_INSTANCE_ID || is_repeat(info, input))
             continue;

@@ -113,10 +113,12 @@ static bool check_lists(const scrim_emitter_desc *desc, scrim_error *error) {
     for (uint32_t i = 1; i < desc->key_count; i++)
         if (desc->keys[i].at < desc->keys[i - 1].at)
             return REFUSE(error, "keys[%u].at is before the key that it follows", i);
-    for (const scrim_burst *burst = desc->bursts; burst < desc->bursts + desc->burst_count; burst++)
+    for (uint32_t i = 0; i < desc->burst_count; i++) {
+        const scrim_burst *burst = &desc->bursts[i];
         if (!check_floats("a burst's time", &burst->time, sizeof(float), -FLT_MAX, error) ||
             !check_floats("a burst's period", &burst->period, sizeof(float), 0, error))
             return false;
+    }
     return true;
 }
 
@@ -134,7 +136,8 @@ bool emitter_check(const scrim_emitter_desc *desc, scrim_error *error) {
         return false;
     const scrim_emitter_desc complete = emitter_complete(desc);
     double particles = desc->rate > 0 ? most_alive(&complete, desc->rate) : 0, bursts = 0;
-    for (const scrim_burst *burst = desc->bursts; burst < desc->bursts + desc->burst_count; burst++) {
+    for (uint32_t i = 0; i < desc->burst_count; i++) {
+        const scrim_burst *burst = &desc->bursts[i];
         const double repeats = burst->period > 0 ? most_alive(&complete, 1.0 / burst->period) : 1;
         bursts += repeats;
         particles += repeats * burst->count;
