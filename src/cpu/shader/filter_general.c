@@ -2,16 +2,9 @@
 #include "cpu/shader/cube.h"
 #include "cpu/shader/sampler.h"
 
-/* The two texels that a tap falls between on one axis. */
-typedef struct span {
-    vint texel[2];
-    vint inside[2]; /* not on the border, nor over the edge of a cube's face */
-    vfloat weight[2];
-} span;
-
 typedef struct footprint {
     lane_mips mips;
-    span spans[3];
+    texel_span spans[3];
 } footprint;
 
 /* Far enough outside a texture that no offset reaches back in, and near enough for fixed point. */
@@ -31,7 +24,7 @@ INLINE vint address_texel(scrim_address mode, vint texel, vint size) {
     }
 }
 
-static void find_span(scrim_address mode, vfloat u, vint size, vint offset, vint is_point, span *result) {
+void KERNEL(cpu_find_span)(scrim_address mode, vfloat u, vint size, vint offset, vint is_point, texel_span *result) {
     if (mode == SCRIM_ADDRESS_WRAP || mode == SCRIM_ADDRESS_MIRROR)
         u -= 2 * v_trunc(u * 0.5f);
     const vfloat texels = v_clamp(u, -FAR_OUTSIDE, FAR_OUTSIDE) * v_to_float(size);
@@ -54,13 +47,13 @@ static void find_footprint(const sampling *job, const taps *at, size_t n, vint i
     result->spans[2].texel[0] = at->layer ? at->layer[n] : vi_splat(0);
     result->spans[2].inside[0] = vi_splat(-1);
     for (int axis = 0; axis < 2 + (job->site->kind == SCRIM_RESOURCE_TEXTURE_3D); axis++) {
-        span *along = &result->spans[axis];
+        texel_span *along = &result->spans[axis];
         const vint size = result->mips.size[axis];
         if (!is_cube(job)) {
-            find_span(modes[axis], coordinates[axis], size, texel_offset(job, axis, n), is_point, along);
+            KERNEL(cpu_find_span)(modes[axis], coordinates[axis], size, texel_offset(job, axis, n), is_point, along);
             continue;
         }
-        find_span(SCRIM_ADDRESS_BORDER, coordinates[axis], size, vi_splat(0), is_point, along);
+        KERNEL(cpu_find_span)(SCRIM_ADDRESS_BORDER, coordinates[axis], size, vi_splat(0), is_point, along);
         along->inside[0] |= is_point;
         along->texel[0] = vi_min(along->texel[0], size - 1);
     }
@@ -68,7 +61,7 @@ static void find_footprint(const sampling *job, const taps *at, size_t n, vint i
 
 /* The corner's bits pick the side on each axis. Gives the lanes in which a cube has no texel there. */
 static vint load_corner(const sampling *job, const footprint *shape, size_t n, int corner, vfloat rgba[4]) {
-    const span *x = &shape->spans[0], *y = &shape->spans[1], *z = &shape->spans[2];
+    const texel_span *x = &shape->spans[0], *y = &shape->spans[1], *z = &shape->spans[2];
     vint position[3] = {x->texel[corner & 1], y->texel[corner >> 1 & 1], z->texel[corner >> 2]}, missing = {0};
     vint inside = x->inside[corner & 1] & y->inside[corner >> 1 & 1] & z->inside[corner >> 2];
     if (is_cube(job) && !v_all(inside)) {

@@ -5,7 +5,7 @@
  * one of 16-bit halves mixes the columns and weighs the mip. Nothing is rounded on the way but the weights, so a flat
  * colour comes out exactly.
  *
- * Addresses are found for the whole strip before any texel is loaded, so that the cache misses overlap. */
+ * Addresses are found for the whole strip before any texel is loaded, so that cache misses overlap. */
 #include "cpu/shader/footprint.h"
 
 /* What the columns' weights add up to over both mips. Twice this must fit in 15 bits. */
@@ -55,11 +55,11 @@ INLINE void store_sums(const byte_results *results, size_t n, int channel_count,
                     : v_to_float(sums[channel] + 128 * WHOLE_WEIGHT) * scale;
 }
 
-INLINE vfloat load_lane_of_quads(uintptr_t base, const vuint *offsets, int k, size_t scale) {
+INLINE vfloat load_lane_of_quads(const void *base, const vuint *offsets, int k, size_t scale) {
     const void *pointers[QUADS];
     UNROLLED
     for (int quad = 0; quad < QUADS; quad++)
-        pointers[quad] = (const void *)(base + ((const uint32_t *)offsets)[4 * quad + k] * scale);
+        pointers[quad] = (const char *)base + ((const uint32_t *)offsets)[4 * quad + k] * scale;
     return v_load_quads(pointers, 0);
 }
 
@@ -85,14 +85,15 @@ INLINE void place_in_copy(const sampling *job, const taps *at, const folded_taps
             load_layouts(layouts + mip, lods, n, pattern.spread, layout);
             const vint x = fixed_position(u, layout[0], pattern.mode_u, pattern.is_point);
             const vint y = fixed_position(v, layout[1], pattern.mode_v, pattern.is_point);
-            placed->entries[mip][n] =
-                (vuint)(v_dot_shorts(y >> FRACTION_BITS, (vint)layout[2]) + ((x >> FRACTION_BITS) + (vint)layout[3]));
+            const vuint row = (vuint)v_dot_shorts(y >> FRACTION_BITS, vi_splat(BAND_PITCH));
+            const vuint band = (vuint)v_dot_shorts(x >> (FRACTION_BITS + BAND_SHIFT), (vint)layout[2]);
+            placed->entries[mip][n] = row + band + ((vuint)(x >> FRACTION_BITS) + (vuint)layout[3]);
             placed->weights[mip][n] = find_weights(x, y, shares[mip]);
         }
     }
 }
 
-INLINE void filter_placed(uintptr_t entries, const copy_taps *placed, uint32_t vectors, int mip_count,
+INLINE void filter_placed(const uint64_t *entries, const copy_taps *placed, uint32_t vectors, int mip_count,
                           int channel_count, byte_results results) {
     FOR_EACH_VECTOR (n, vectors) {
         vint sums[4] = {0};
@@ -101,10 +102,21 @@ INLINE void filter_placed(uintptr_t entries, const copy_taps *placed, uint32_t v
             vfloat squares[4];
             UNROLLED
             for (int k = 0; k < 4; k++)
-                squares[k] = load_lane_of_quads(entries, &placed->entries[mip][n], k, sizeof(uint64_t));
+                squares[k] = load_lane_of_quads(entries, &placed->entries[mip][n], k, sizeof *entries);
             add_mip(squares, placed->weights[mip][n], channel_count, sums);
         }
         store_sums(&results, n, channel_count, sums);
+    }
+}
+
+/* Loads that wait for memory clog the processor's queues and prefetches do not, so these overlap many more misses. */
+INLINE void prefetch_quads(const uint64_t *entries, const vuint *offsets, uint32_t vectors) {
+    FOR_EACH_VECTOR (n, vectors) {
+        UNROLLED
+        for (int lane = 0; lane < LANES; lane += 4) {
+            __builtin_prefetch(&entries[((const uint32_t *)&offsets[n])[lane]]);
+            __builtin_prefetch(&entries[((const uint32_t *)&offsets[n])[lane + 3]]);
+        }
     }
 }
 
@@ -118,8 +130,9 @@ INLINE void filter_copy(const sampling *job, const taps *at, const folded_taps *
         place_in_copy(job, at, folded, mip_count, LINEAR_PATTERN(LOD_PER_QUAD, CLAMP), &placed);
     else
         place_in_copy(job, at, folded, mip_count, pattern, &placed);
-    /* The offsets still hold the exponent of their fixed point. */
-    const uintptr_t entries = (uintptr_t)job->view->copy.entries - FIXED_ORIGIN_TEXELS * sizeof(uint64_t);
+    const uint64_t *entries = job->view->copy.entries;
+    if (v_any(at->lods_least < (int32_t)job->view->copy.first_small_mip * FRACTION_ONE))
+        prefetch_quads(entries, placed.entries[0], at->vectors);
     if (at->results[3])
         filter_placed(entries, &placed, at->vectors, mip_count, 4, *results);
     else
@@ -128,11 +141,11 @@ INLINE void filter_copy(const sampling *job, const taps *at, const folded_taps *
 
 /* ---- From the texture itself ---- */
 
-INLINE vfloat load_columns(uintptr_t texels, const vuint *upper, const vuint *lower, int k) {
+INLINE vfloat load_columns(const uint8_t *texels, const vuint *upper, const vuint *lower, int k) {
     return v_unpack_low(load_lane_of_quads(texels, upper, k, 1), load_lane_of_quads(texels, lower, k, 1));
 }
 
-INLINE void load_squares(uintptr_t texels, const footprints *found, size_t n, vfloat squares[4]) {
+INLINE void load_squares(const uint8_t *texels, const footprints *found, size_t n, vfloat squares[4]) {
     UNROLLED
     for (int k = 0; k < 4; k++)
         squares[k] = load_columns(texels, &found->rows[0][n], &found->rows[1][n], k);
@@ -149,7 +162,7 @@ INLINE void load_squares(uintptr_t texels, const footprints *found, size_t n, vf
 
 INLINE void filter_texture(const sampling *job, const taps *at, const folded_taps *folded, int mip_count,
                            byte_results results) {
-    const uintptr_t texels = (uintptr_t)job->view->desc.mips[0].texels;
+    const uint8_t *texels = job->view->desc.mips[0].texels;
     footprints found[2];
     for (int mip = 0; mip < mip_count; mip++)
         KERNEL(cpu_find_footprints)(job, at, folded, mip, &found[mip]);

@@ -7,10 +7,6 @@
 
 #include "cpu/shader/sampler.h"
 
-/* Floats from here up are one apart. It stands for the centre of texel -1. */
-#define FIXED_ORIGIN 0x1p23f
-#define FIXED_ORIGIN_TEXELS (float_bits(FIXED_ORIGIN) >> FRACTION_BITS)
-
 /* Coordinates that need only be wrapped or clamped. */
 typedef struct folded_taps {
     const vfloat *coordinates[2];

@@ -1,18 +1,13 @@
-/* Turns a resource operation into taps: coordinates, layer and level of detail, then a filter for each mip and for each
- * step along an anisotropic footprint. */
+/* Turns a resource operation into taps: coordinates, layers and levels of detail. */
 #include "cpu/shader/sampler.h"
 
 #include "cpu/shader/cube.h"
-
-/* A filter's time, as the limit on loops counts it. */
-enum { WORK_OF_FAST_FILTER = 64, WORK_OF_GENERAL_FILTER = 1024 };
 
 /* Room for what `taps` points to. */
 typedef struct tap_storage {
     vfloat u[STRIP_VECTORS], v[STRIP_VECTORS];
     vint layer[STRIP_VECTORS], lod[STRIP_VECTORS], is_point[STRIP_VECTORS];
-    /* An anisotropic footprint's long axis, and the taps along it. */
-    vfloat axis_u[STRIP_VECTORS], axis_v[STRIP_VECTORS], tap_count[STRIP_VECTORS];
+    stretched_footprints stretch;
 } tap_storage;
 
 /* ---- Coordinates ---- */
@@ -171,9 +166,11 @@ static vfloat lod_from_gradients(const sampling *job, size_t n, vfloat bias, tap
         return lod_of_square(square, bias);
     const vfloat area = v_abs(gradients[0][0] * gradients[1][1] - gradients[0][1] * gradients[1][0]);
     const vfloat ratio = v_clamp(square / area, 1, (float)job->sampler->max_anisotropy);
-    room->tap_count[n] = v_ceil(v_max(v_min(v_sqrt(square), ratio), v_splat(1)) - 1.0f / FRACTION_ONE);
-    room->axis_u[n] = v_select(across > down, gradients[0][0], gradients[1][0]) / (float)job->view->sizes[0].width;
-    room->axis_v[n] = v_select(across > down, gradients[0][1], gradients[1][1]) / (float)job->view->sizes[0].height;
+    room->stretch.tap_count[n] = v_ceil(v_max(v_min(v_sqrt(square), ratio), v_splat(1)) - 1.0f / FRACTION_ONE);
+    room->stretch.axis_u[n] =
+        v_select(across > down, gradients[0][0], gradients[1][0]) / (float)job->view->sizes[0].width;
+    room->stretch.axis_v[n] =
+        v_select(across > down, gradients[0][1], gradients[1][1]) / (float)job->view->sizes[0].height;
     return lod_of_square(square / (ratio * ratio), bias);
 }
 
@@ -198,10 +195,6 @@ static void find_lod_by_lanes(const sampling *job, taps *at, tap_storage *room) 
     }
 }
 
-INLINE bool uses_one_mip(const sampling *job) {
-    return job->view->desc.mip_count == 1 || job->sampler->mip_filter == SCRIM_FILTER_NONE;
-}
-
 INLINE void find_lod(const sampling *job, taps *at, tap_storage *room) {
     const texture_site *site = job->site;
     const bool one_filter = job->sampler->min_filter == job->sampler->mag_filter || job->sampler->max_anisotropy > 1,
@@ -210,6 +203,7 @@ INLINE void find_lod(const sampling *job, taps *at, tap_storage *room) {
         return;
     const bool is_flat = site->kind == SCRIM_RESOURCE_TEXTURE_2D;
     at->lod = room->lod;
+    at->stretch = isotropic ? NULL : &room->stretch;
     at->lods_least = vi_splat(INT32_MAX);
     at->is_point = one_filter ? NULL : room->is_point;
     at->lod_is_per_quad = site->uniform >> IR_TEXTURE_LOD & 1 && site->uniform >> IR_TEXTURE_MIN_LOD & 1 &&
@@ -229,125 +223,7 @@ static void query_lod(const sampling *job, const taps *at, tap_storage *room) {
     }
 }
 
-/* ---- Filters ---- */
-
-INLINE texture_filter *choose_filter(const sampling *job, const taps *at) {
-    const scrim_sampler_desc *sampler = job->sampler;
-    /* An offset that is added to the coordinate could tip a point sample on the edge of a texel. */
-    if (job->site->kind == SCRIM_RESOURCE_TEXTURE_3D || at->is_point || !job->view->is_compact ||
-        (has_offsets(job) && (!uses_one_mip(job) || all_points(job))))
-        return KERNEL(cpu_filter_general);
-    if (format_is_rgba8(job->view->format) && !has_operand(job, IR_TEXTURE_COMPARE) &&
-        sampler->address_u != SCRIM_ADDRESS_BORDER && sampler->address_v != SCRIM_ADDRESS_BORDER)
-        return KERNEL(cpu_filter_rgba8);
-    texture_filter *plane = KERNEL(cpu_plane_filter)(job, at);
-    return plane ? plane : KERNEL(cpu_filter_general);
-}
-
-/* The same taps, with their results going to `room`. */
-INLINE taps taps_into(const taps *at, vfloat room[4][STRIP_VECTORS]) {
-    taps copy = *at;
-    for (int channel = 0; channel < 4; channel++)
-        copy.results[channel] = at->results[channel] ? room[channel] : NULL;
-    return copy;
-}
-
-static void blend_in_next_mip(const sampling *job, const taps *at, texture_filter *filter) {
-    vfloat colors[4][STRIP_VECTORS];
-    vint next_lod[STRIP_VECTORS];
-    taps next = taps_into(at, colors);
-    next.lod = next_lod;
-    next.vectors = 0;
-    FOR_EACH_VECTOR (n, at->vectors) {
-        next_lod[n] = at->lod[n] + (FRACTION_ONE - 1);
-        next.vectors |= (uint32_t)v_any((at->lod[n] & (FRACTION_ONE - 1)) != 0) << n;
-    }
-    if (!next.vectors)
-        return;
-    filter(job, &next);
-    FOR_EACH_VECTOR (n, next.vectors) {
-        const vfloat share = v_to_float(at->lod[n] & (FRACTION_ONE - 1)) * (1.0f / FRACTION_ONE);
-        for (int channel = 0; channel < 4; channel++)
-            if (at->results[channel]) {
-                const vfloat first = at->results[channel][n];
-                at->results[channel][n] =
-                    v_select(share == 0, first, v_fma(colors[channel][n], share, first * (1 - share)));
-            }
-    }
-}
-
-INLINE void filter_mips(const sampling *job, const taps *at, texture_filter *filter) {
-    job->strip->work += filter == KERNEL(cpu_filter_general) ? WORK_OF_GENERAL_FILTER : WORK_OF_FAST_FILTER;
-    filter(job, at);
-    if (filter != KERNEL(cpu_filter_rgba8) && at->lod && !format_is_integer(job->view->format))
-        blend_in_next_mip(job, at, filter);
-}
-
-/* Averages taps spread evenly along each lane's long axis. A vector drops out once its lanes have had all theirs. */
-static void filter_anisotropically(const sampling *job, const taps *at, const tap_storage *room,
-                                   texture_filter *filter) {
-    vfloat colors[4][STRIP_VECTORS], u[STRIP_VECTORS], v[STRIP_VECTORS];
-    taps tap = taps_into(at, colors);
-    tap.u = u;
-    tap.v = v;
-    for (uint32_t index = 0; tap.vectors; index++) {
-        FOR_EACH_VECTOR (n, tap.vectors) {
-            const vfloat along = ((float)index + 0.5f) / room->tap_count[n] - 0.5f;
-            u[n] = v_select(along == 0, at->u[n], v_fma(room->axis_u[n], along, at->u[n]));
-            v[n] = v_select(along == 0, at->v[n], v_fma(room->axis_v[n], along, at->v[n]));
-        }
-        filter_mips(job, &tap, filter);
-        FOR_EACH_VECTOR (n, tap.vectors) {
-            const vfloat count = room->tap_count[n];
-            const bool is_last = !v_any(count > (float)(index + 1));
-            for (int channel = 0; channel < 4; channel++)
-                if (at->results[channel]) {
-                    vfloat *sum = &at->results[channel][n];
-                    *sum = index ? v_select(count > (float)index, *sum + colors[channel][n], *sum) : colors[channel][n];
-                    if (is_last && index)
-                        *sum /= count;
-                }
-            tap.vectors &= ~((uint32_t)is_last << n);
-        }
-    }
-}
-
-/* A fast filter serves a cube too, but for the lanes whose footprint crosses an edge in the smaller of their mips. */
-static void filter_cube(const sampling *job, const taps *at) {
-    scrim_sampler_desc clamping = *job->sampler;
-    clamping.address_u = clamping.address_v = SCRIM_ADDRESS_CLAMP;
-    const sampling on_faces = {job->strip, job->site, job->view, &clamping};
-    texture_filter *filter = choose_filter(&on_faces, at);
-    filter_mips(&on_faces, at, filter);
-    if (filter == KERNEL(cpu_filter_general) || all_points(job))
-        return;
-
-    vfloat colors[4][STRIP_VECTORS];
-    vint crosses[STRIP_VECTORS];
-    taps edges = taps_into(at, colors);
-    FOR_EACH_VECTOR (n, at->vectors) {
-        const vint mip = at->lod ? (at->lod[n] + (FRACTION_ONE - 1)) >> FRACTION_BITS : vi_splat(0);
-        const vfloat size = v_to_float(vi_splat((int32_t)job->view->sizes[0].width) >> mip);
-        crosses[n] = (0.5f - v_max(v_abs(at->u[n] - 0.5f), v_abs(at->v[n] - 0.5f))) * size < 0.5f;
-        edges.vectors &= ~((uint32_t)!v_any(crosses[n]) << n);
-    }
-    filter_mips(job, &edges, KERNEL(cpu_filter_general));
-    FOR_EACH_VECTOR (n, edges.vectors)
-        for (int channel = 0; channel < 4; channel++)
-            if (at->results[channel])
-                at->results[channel][n] = v_select(crosses[n], colors[channel][n], at->results[channel][n]);
-}
-
-INLINE void sample(const sampling *job, taps *at, tap_storage *room) {
-    place_taps(job, at, room);
-    find_lod(job, at, room);
-    if (job->site->kind == SCRIM_RESOURCE_TEXTURE_CUBE)
-        filter_cube(job, at);
-    else if (is_anisotropic(job))
-        filter_anisotropically(job, at, room, choose_filter(job, at));
-    else
-        filter_mips(job, at, choose_filter(job, at));
-}
+/* ---- The operations ---- */
 
 INLINE uint32_t active_vectors(const strip *s, const texture_site *site) {
     if (site->mask == NO_REGISTER)
@@ -366,6 +242,7 @@ void KERNEL(cpu_texture)(strip *s, const step *at) {
     taps where; /* set field by field, since the compiler would clear so large a thing with a slow instruction */
     where.vectors = active_vectors(s, site);
     where.layer = where.lod = where.is_point = NULL;
+    where.stretch = NULL;
     where.lod_is_per_quad = true;
     where.lods_least = where.lods_ored = vi_splat(0);
     UNROLLED
@@ -387,6 +264,8 @@ void KERNEL(cpu_texture)(strip *s, const step *at) {
         place_taps(&job, &where, &room);
         KERNEL(cpu_gather)(&job, &where);
     } else {
-        sample(&job, &where, &room);
+        place_taps(&job, &where, &room);
+        find_lod(&job, &where, &room);
+        KERNEL(cpu_filter)(&job, &where);
     }
 }

@@ -1,6 +1,7 @@
 /* Texture sampling, a strip at a time.
  *
- * sampler.c works out where each lane's taps fall and at what level of detail, and hands them to one of three filters:
+ * sampler.c works out where each lane's taps fall and at what level of detail, and compose.c hands them to
+ * one of three filters:
  *
  *   filter_rgba8.c    point, bilinear and trilinear on 8-bit RGBA, in fixed point
  *   filter_plane.c    point and bilinear on the other common 2D formats, with comparison and borders
@@ -23,13 +24,22 @@ typedef struct sampling {
     const scrim_sampler_desc *sampler;
 } sampling;
 
+/* A filter's time, as the limit on loops counts it. */
+enum { WORK_OF_FAST_FILTER = 64, WORK_OF_GENERAL_FILTER = 1024 };
+
+/* The long axes of anisotropic footprints, and the taps along them. */
+typedef struct stretched_footprints {
+    vfloat axis_u[STRIP_VECTORS], axis_v[STRIP_VECTORS], tap_count[STRIP_VECTORS];
+} stretched_footprints;
+
 /* Each pointer is to a strip's worth. */
 typedef struct taps {
-    uint32_t vectors;     /* bit n: vector n is wanted */
-    const vfloat *u, *v;  /* on a cube, within the face */
-    const vint *layer;    /* within range, and counting a cube's faces; NULL: 0 */
-    const vint *lod;      /* in 256ths of a mip, within range; NULL: 0 */
-    const vint *is_point; /* for a sampler that magnifies and minifies differently */
+    uint32_t vectors;                    /* bit n: vector n is wanted */
+    const vfloat *u, *v;                 /* on a cube, within the face */
+    const vint *layer;                   /* within range, and counting a cube's faces; NULL: 0 */
+    const vint *lod;                     /* in 256ths of a mip, within range; NULL: 0 */
+    const vint *is_point;                /* for a sampler that magnifies and minifies differently */
+    const stretched_footprints *stretch; /* NULL: isotropic */
     bool lod_is_per_quad;
     vint lods_least, lods_ored; /* in some lane or other, the least of all and each bit of any */
     vfloat *results[4];         /* NULL where unwanted */
@@ -42,11 +52,23 @@ typedef struct taps {
 
 typedef void texture_filter(const sampling *job, const taps *at);
 
+/* The whole of a sample. */
+texture_filter KERNEL(cpu_filter);
+
 /* Only this one blends mips itself. The others ignore the fraction of the level of detail. */
 texture_filter KERNEL(cpu_filter_rgba8);
 /* NULL for a format that has none. */
 texture_filter *KERNEL(cpu_plane_filter)(const sampling *job, const taps *at);
 texture_filter KERNEL(cpu_filter_general), KERNEL(cpu_gather);
+
+/* The two texels that a tap falls between on one axis. */
+typedef struct texel_span {
+    vint texel[2];
+    vint inside[2]; /* not on the border, nor over the edge of a cube's face */
+    vfloat weight[2];
+} texel_span;
+
+void KERNEL(cpu_find_span)(scrim_address mode, vfloat u, vint size, vint offset, vint is_point, texel_span *result);
 
 /* fetch.c */
 void KERNEL(cpu_fetch)(const sampling *job, const taps *at);
@@ -79,6 +101,10 @@ INLINE vint int_operand(const sampling *job, ir_texture_operand operand, size_t 
 }
 INLINE vfloat float_operand(const sampling *job, ir_texture_operand operand, size_t n) {
     return (vfloat)int_operand(job, operand, n);
+}
+
+INLINE bool uses_one_mip(const sampling *job) {
+    return job->view->desc.mip_count == 1 || job->sampler->mip_filter == SCRIM_FILTER_NONE;
 }
 
 INLINE bool all_points(const sampling *job) {

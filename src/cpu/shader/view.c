@@ -3,8 +3,9 @@
 #include <stdlib.h>
 
 enum {
-    /* Larger mips are bound by memory traffic, which a copy of twice the size would add to. */
-    MAX_COPIED_TEXELS = 512 * 512,
+    MAX_COPIED_TEXELS = 1024 * 1024, /* a copy is over twice the size of its mip */
+    MAX_COPIED_HEIGHT = 2048,        /* so that a band's size fits in 15 bits */
+    MAX_CACHED_TEXELS = 128 * 128,
     SAMPLES_TO_REPAY_A_TEXEL = 2,
 };
 
@@ -18,12 +19,17 @@ static void plan_copy(cpu_view *view) {
     const bool wanted = desc->stable && view->format && format_is_rgba8(view->format) && desc->mips[0].layers == 1;
     for (uint32_t index = 0; index < desc->mip_count; index++) {
         const cpu_mip *mip = &desc->mips[index];
-        if (!wanted || (size_t)mip->width * mip->height > MAX_COPIED_TEXELS) {
+        const size_t texel_count = (size_t)mip->width * mip->height;
+        if (texel_count > MAX_CACHED_TEXELS)
+            copy->first_small_mip = index + 1;
+        if (!wanted || texel_count > MAX_COPIED_TEXELS || mip->height > MAX_COPIED_HEIGHT) {
             copy->first_mip = index + 1;
             continue;
         }
-        copy->layouts[index] = copy->layouts[index + 1] = layout_of(mip, mip->width + 2, copy->entry_count);
-        copy->entry_count += (size_t)(mip->width + 2) * (mip->height + 1);
+        const uint32_t band_size = BAND_PITCH * (mip->height + 1), pitch = band_size - BAND_WIDTH;
+        const uint32_t origin = FIXED_ORIGIN_TEXELS + (FIXED_ORIGIN_TEXELS >> BAND_SHIFT & 0xffff) * pitch;
+        copy->layouts[index] = copy->layouts[index + 1] = layout_of(mip, pitch, copy->starts[index] - origin);
+        copy->starts[index + 1] = copy->starts[index] + (size_t)(mip->width / BAND_WIDTH + 1) * band_size;
     }
     atomic_init(&copy->first_ready, desc->mip_count);
     atomic_init(&copy->demand, 0);
@@ -59,17 +65,21 @@ void cpu_view_destroy(cpu_view *view) {
 
 static void copy_mip(const cpu_mip *mip, uint64_t *entries) {
     const size_t width = mip->width, height = mip->height;
-    for (size_t y = 0; y <= height; y++, entries += width + 2) {
-        const uint8_t *upper = mip->texels + (y + height - 1) % height * width * 4;
-        const uint8_t *lower = mip->texels + y % height * width * 4;
-        for (size_t x = 0; x < width; x++) {
-            uint32_t pair[2];
-            memcpy(&pair[0], upper + 4 * x, 4);
-            memcpy(&pair[1], lower + 4 * x, 4);
-            entries[x + 1] = (pair[0] | (uint64_t)pair[1] << 32) ^ 0x8080808080808080;
+    for (size_t left = 0; left <= width; left += BAND_WIDTH) {
+        size_t columns[BAND_PITCH];
+        for (size_t x = 0; x < BAND_PITCH; x++)
+            columns[x] = (left + x + width - 1) % width * 4;
+        const uint8_t *upper = mip->texels + (height - 1) * width * 4;
+        for (size_t y = 0; y <= height; y++) {
+            const uint8_t *lower = mip->texels + (y < height ? y : 0) * width * 4;
+            for (size_t x = 0; x < BAND_PITCH; x++) {
+                uint32_t pair[2];
+                memcpy(&pair[0], upper + columns[x], 4);
+                memcpy(&pair[1], lower + columns[x], 4);
+                *entries++ = (pair[0] | (uint64_t)pair[1] << 32) ^ 0x8080808080808080;
+            }
+            upper = lower;
         }
-        entries[0] = entries[width];
-        entries[width + 1] = entries[1];
     }
 }
 
@@ -83,9 +93,9 @@ static void extend_copy(const cpu_view *view, footprint_copy *copy) {
             break;
         demand -= price;
         atomic_fetch_sub(&copy->demand, price);
-        if (!copy->entries && !(copy->entries = malloc(copy->entry_count * sizeof *copy->entries)))
+        if (!copy->entries && !(copy->entries = malloc(copy->starts[view->desc.mip_count] * sizeof *copy->entries)))
             break;
-        copy_mip(mip, copy->entries + copy->layouts[ready - 1].offset);
+        copy_mip(mip, copy->entries + copy->starts[ready - 1]);
         atomic_store(&copy->first_ready, ready - 1);
     }
 }

@@ -283,6 +283,29 @@ TEST(any_batch_on_any_instruction_set_gives_the_same_bits_even_for_wild_coordina
     }
 }
 
+TEST(the_widest_and_the_tallest_copies_match_their_textures) {
+    static const cpu_mip SIZES[] = {{NULL, SCRIM_MAX_TEXTURE_SIZE, 3, 1}, {NULL, 40, 2048, 1}};
+    for (size_t n = 0; n < COUNT_OF(SIZES); n++)
+        FOR_EACH_SET (set) {
+            trial t = begin_trial(n, IR_SAMPLE_LEVEL, SCRIM_RESOURCE_TEXTURE_2D);
+            t.texture = (cpu_view_desc){SCRIM_FORMAT_BGRA8_UNORM, .mips[0] = SIZES[n], .stable = true};
+            t.operands |= BIT(LOD);
+            make_texture(&t, 2);
+            make_random_inputs(&t);
+            build_shader(&t, 15);
+            assert_true(rig_compile(t.r, set) && rig_run(t.r, set, 0, BATCH_LANES));
+            uint32_t direct[4][BATCH_LANES];
+            for (uint32_t channel = 0; channel < 4; channel++)
+                memcpy(direct[channel], rig_output(t.r, channel), sizeof *direct);
+            assert_int_equal(t.r->view->copy.first_ready, 2);
+            cpu_view_note_demand(t.r->view, 1 << 20);
+            assert_int_equal(t.r->view->copy.first_ready, 0);
+            assert_true(rig_run(t.r, set, 0, BATCH_LANES));
+            assert_same_results(&t, direct, 0, BATCH_LANES);
+            end_trial(&t);
+        }
+}
+
 static void set_input(trial *t, int operand, uint32_t lane, float value) {
     t->r->inputs[operand][lane] = float_bits(value);
 }
@@ -480,6 +503,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(samples_and_gathers_follow_the_rules),
         cmocka_unit_test(any_batch_on_any_instruction_set_gives_the_same_bits_even_for_wild_coordinates),
+        cmocka_unit_test(the_widest_and_the_tallest_copies_match_their_textures),
         cmocka_unit_test(a_flat_colour_comes_out_exactly),
         cmocka_unit_test(an_infinite_texel_does_not_reach_its_neighbours_centres),
         cmocka_unit_test(anisotropic_filtering_averages_along_the_footprint),
