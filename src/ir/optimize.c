@@ -6,7 +6,8 @@ enum { MOST_ROUNDS = 6 };
 
 typedef struct optimizer {
     ir_code code;
-    arena held; /* holds `code` between passes */
+    arena held[2]; /* `current` holds the code between passes, and the other is empty */
+    bool current;
     arena scratch;
     jmp_buf on_failure;
 } optimizer;
@@ -17,8 +18,10 @@ static bool run(optimizer *o, ir_pass *pass) {
         ir_remove_dead_code(&o->code, &o->scratch);
         if (ir_remove_dead_stores(&o->code, &o->scratch))
             ir_remove_dead_code(&o->code, &o->scratch);
-        arena_free(&o->held);
-        o->code = ir_copy(&o->code, &o->held);
+        /* The code may still point into either arena, so it is copied to a third. */
+        o->code = ir_copy(&o->code, &o->held[!o->current]);
+        arena_free(&o->held[o->current]);
+        o->current = !o->current;
     }
     arena_free(&o->scratch);
     return changed;
@@ -42,7 +45,7 @@ static void run_passes(optimizer *o) {
 
 /* A failed allocation comes back here first, so that the optimizer's own arenas are freed. */
 static bool try_passes(optimizer *o, ir_code *code, arena *memory) {
-    o->held.on_failure = o->scratch.on_failure = memory->on_failure = &o->on_failure;
+    o->held[0].on_failure = o->held[1].on_failure = o->scratch.on_failure = memory->on_failure = &o->on_failure;
     if (setjmp(o->on_failure))
         return false;
     run_passes(o);
@@ -55,7 +58,8 @@ void ir_optimize(ir_code *code, arena *memory) {
     optimizer o = {.code = *code};
     const bool finished = try_passes(&o, code, memory);
     memory->on_failure = callers;
-    arena_free(&o.held);
+    arena_free(&o.held[0]);
+    arena_free(&o.held[1]);
     arena_free(&o.scratch);
     if (!finished)
         longjmp(*callers, ARENA_OUT_OF_MEMORY);
