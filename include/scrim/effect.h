@@ -81,8 +81,7 @@ typedef struct scrim_parameter_info {
     scrim_annotations annotations;
     bool has_default;
     const char *string;
-    /* Of a texture or sampler. A plain `texture` takes it from a sampler that names it, or from the shaders compiled.
-     */
+    /* Of a texture or sampler. A plain `texture` takes it from a sampler that names it, or from the shaders. */
     bool has_dimension;
     scrim_resource_kind dimension;
     scrim_parameter *texture; /* what a sampler's Texture state names, or NULL */

@@ -55,8 +55,7 @@ typedef struct scrim_subset {
     scrim_phase phase;
     float alpha_cutoff; /* of a cut-out; 0: one half */
     bool two_sided;
-    /* In place of the caller's, under fixed function; also for the ambient colour, if the caller takes it from COLOR0.
-     */
+    /* In place of fixed function's, and of its ambient source if that is COLOR0. */
     scrim_color_source diffuse_source;
     scrim_mesh_effect own; /* an EffectInstance, which scrim_mesh_draw() uses; it must outlive the mesh's draws */
 } scrim_subset;
@@ -99,8 +98,7 @@ SCRIM_API const scrim_subset *scrim_mesh_subset(const scrim_mesh *mesh, uint32_t
 /* Set the phase back to AUTOMATIC to have it decided again. */
 SCRIM_API bool scrim_mesh_set_subset(scrim_mesh *mesh, uint32_t index, const scrim_subset *subset, scrim_error *error);
 
-/* On at first. When off, draws leave the caller's material, textures and parameters alone, and every subset is opaque.
- */
+/* On at first. When off, draws leave the caller's material, textures and parameters alone, and all is opaque. */
 SCRIM_API void scrim_mesh_use_materials(scrim_mesh *mesh, bool use);
 
 /* ---- Drawing. Each call binds the mesh's input layout and buffers, and leaves them bound. ---- */

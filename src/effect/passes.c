@@ -175,8 +175,7 @@ bool scrim_effect_end_pass(scrim_effect *effect, scrim_error *error) {
     return true;
 }
 
-/* Fixed function does not retain its textures and samplers, so the effect takes its own back even if it saved nothing.
- */
+/* Fixed function does not retain its textures and samplers, so the effect always takes its own back. */
 static void restore_fixed(scrim_effect *effect) {
     scrim_fixed_state *state = scrim_fixed_edit(effect->fixed);
     if (effect->saved)

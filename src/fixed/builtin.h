@@ -1,5 +1,4 @@
-/* What every built-in shader needs: macros that specialise it, and constants that are uploaded only when they change.
- */
+/* What every built-in shader needs: macros that specialise it, and constants uploaded only when they change. */
 #ifndef SCRIM_FIXED_BUILTIN_H
 #define SCRIM_FIXED_BUILTIN_H
 

@@ -1,6 +1,5 @@
 /* Fixed function turns its state into two things for each stage: a key, which holds all that shapes the code and finds
- * a shader in the cache, and constants, which hold the rest. Keys are plain bytes, with all that does not matter zero.
- */
+ * a shader in the cache, and constants, which hold the rest. Keys are plain bytes, zero where nothing matters. */
 #ifndef SCRIM_FIXED_FIXED_H
 #define SCRIM_FIXED_FIXED_H
 
