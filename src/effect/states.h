@@ -1,6 +1,5 @@
 /* The states that an effect may assign, as tables. A row says where a state's value goes, and its type says which
- * values are valid and how they are stored. Direct3D 9's states and Direct3D 10's state objects fill the same fields.
- */
+ * values are valid and how they are stored. Direct3D 9's states and Direct3D 10's objects fill the same fields. */
 #ifndef SCRIM_EFFECT_STATES_H
 #define SCRIM_EFFECT_STATES_H
 
