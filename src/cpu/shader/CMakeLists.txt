@@ -5,6 +5,4 @@ target_sources(cpu_kernels INTERFACE compose.c executor.c fetch.c filter_general
 
 # Zen processors tell one indirect jump from another by the low bits of the addresses that led to it. With every step's
 # function aligned alike they mispredict most of them, and a step takes three times as long.
-# The second flag keeps gcc from interleaving a step's eight vectors until it runs out of registers.
-set_source_files_properties(steps.c DIRECTORY .. PROPERTIES
-                            COMPILE_OPTIONS "-falign-functions=1;$<$<C_COMPILER_ID:GNU>:-fno-tree-ter>")
+set_source_files_properties(steps.c DIRECTORY .. PROPERTIES COMPILE_OPTIONS -falign-functions=1)

@@ -45,10 +45,11 @@ typedef struct taps {
     vfloat *results[4];         /* NULL where unwanted */
 } taps;
 
-/* NOLINTNEXTLINE(bugprone-macro-parentheses): `n` is declared */
+/* NOLINTBEGIN(bugprone-macro-parentheses): `n` is declared */
 #define FOR_EACH_VECTOR(n, vectors)                                                                 \
     for (size_t left_##n = (vectors), n; left_##n && (n = (size_t)__builtin_ctzll(left_##n), true); \
          left_##n &= left_##n - 1)
+/* NOLINTEND(bugprone-macro-parentheses) */
 
 typedef void texture_filter(const sampling *job, const taps *at);
 

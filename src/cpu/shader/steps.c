@@ -199,9 +199,11 @@ INLINE const step *next_round(strip *s, const step *at) {
     return s->endless ? NULL : target_of(s, at);
 }
 
+/* NOLINTBEGIN(readability-non-const-parameter): all steps have one type */
 LAST_STEP(jump, target_of(s, at))
 LAST_STEP(repeat, next_round(s, at))
 LAST_STEP(stop, NULL)
+/* NOLINTEND(readability-non-const-parameter) */
 
 /* clang-format off */
 static const step_form FORMS[] = {

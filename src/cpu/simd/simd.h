@@ -86,6 +86,10 @@ INLINE void v_store(void *to, vfloat a) { *(unaligned_vfloat *)to = a; }
 INLINE void vi_store(void *to, vint a) { *(unaligned_vint *)to = a; }
 INLINE void q_store(void *to, qint a) { *(unaligned_qint *)to = a; }
 
+#if LANES == 4 /* for sse2.h and one_quad.h */
+enum { HALF_REBIAS = (127 - 15) << 23, HALF_INFINITY = 0x7c00, HALF_QUIET = 0x200 };
+#endif
+
 #if defined(SIMD_AVX512)
 #include "cpu/simd/avx512.h"
 #elif defined(SIMD_AVX2)

@@ -16,9 +16,10 @@ typedef struct instruction_set {
 
 /* Those that were built and that this processor has. The first follows NULL. */
 const instruction_set *next_instruction_set(const instruction_set *set);
-/* NOLINTNEXTLINE(bugprone-macro-parentheses): `set` is declared */
+/* NOLINTBEGIN(bugprone-macro-parentheses): `set` is declared */
 #define FOR_EACH_SET(set) \
     for (const instruction_set *set = next_instruction_set(NULL); set; set = next_instruction_set(set))
+/* NOLINTEND(bugprone-macro-parentheses) */
 
 enum { RIG_CONSTANTS = 32, RIG_SLOTS = 16 };
 
