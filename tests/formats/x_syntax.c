@@ -254,6 +254,9 @@ TEST(limits_are_named) {
         add_text(&file, "Frame F%d { {F%d} {F%d} }", i + 1, i, i);
     assert_past_limit(&file, "limit of 67108864 vertices");
 
+    add_text(&file, "Frame %02000d {}", 0);
+    assert_past_limit(&file, "limit of 1024 bytes");
+
     for (int i = 0; i < 4097; i++)
         add_text(&file, X_TEXTURED("%d.png"), i);
     assert_past_limit(&file, "limit of 4096 textures");

@@ -5,6 +5,8 @@
 #include "base/text.h"
 #include "formats/files/files.h"
 
+enum { LONGEST_TAIL = 8 }; /* parts; it keeps the cost of a long name linear */
+
 static const char *const image_extensions[] = {"dds", "png", "tga", "bmp", "jpg", "jpeg"};
 static const char *const shader_extensions[] = {"fx", "fxh", "fxsub", "hlsl", "hlsli"};
 
@@ -25,6 +27,14 @@ typedef struct split_name {
     bool absolute;
 } split_name;
 
+/* Windows resolves dots in the text, before it looks at any folder. */
+static void add_part(split_name *name, const char *part) {
+    if (!strcmp(part, "..") && name->count && strcmp(name->parts[name->count - 1], "..") != 0)
+        name->count--;
+    else if (strcmp(part, ".") != 0)
+        name->parts[name->count++] = part;
+}
+
 static void split(const char *name, split_name *out) {
     name += strspn(name, " \t");
     size_t length = strlen(name);
@@ -38,8 +48,7 @@ static void split(const char *name, split_name *out) {
     char *rest;
     for (char *part = strtok_r(out->text + (has_drive ? 2 : 0), "/\\", &rest);
          part && out->count < COUNT_OF(out->parts); part = strtok_r(NULL, "/\\", &rest))
-        if (strcmp(part, ".") != 0)
-            out->parts[out->count++] = part;
+        add_part(out, part);
 }
 
 static const char *admit(search *s, const char *real, bool by_relative_path) {
@@ -73,7 +82,7 @@ static const char *find_by_path(search *s, const split_name *name, const char *b
     const path_list *includes = &s->files->include_folders;
     const char *found = name->absolute ? admit(s, walk(s, "/", name, 0, base), false) : NULL;
     for (size_t first = 0; !found && first < name->count; first++) {
-        if (first && !strcmp(name->parts[first], ".."))
+        if (first && (name->count - first > LONGEST_TAIL || !strcmp(name->parts[first], "..")))
             continue;
         for (size_t i = 0; !found && i < COUNT_OF(s->folders) + includes->count; i++) {
             const char *folder = i < COUNT_OF(s->folders) ? s->folders[i] : includes->items[i - COUNT_OF(s->folders)];

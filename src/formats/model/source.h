@@ -18,6 +18,7 @@ enum {
     MODEL_MAX_CONCAVE_CORNERS = 4096, /* cutting up such a polygon takes quadratic time */
     MODEL_MAX_OBJECTS = 1 << 20,      /* frames, subsets or bones */
     MODEL_MAX_DEPTH = 1000,           /* of frames */
+    MODEL_MAX_NAME = 1024, /* bytes; a frame's name is kept for each place that it is used in */
     MODEL_MAX_TEXTURES = 4096,
     MODEL_MAX_TEXTURE_MIB = 4096,
     MODEL_MAX_WARNINGS = 100,
@@ -179,6 +180,8 @@ static inline scrim_mat4 source_from_right_handed(void) { return scrim_mat4_scal
 /* Writes count - 2 triangles, as places in `corners`, that cover the polygon and keep its winding. */
 void source_cut_polygon(loader *load, const scrim_vec3 *positions, const uint32_t *corners, uint32_t count,
                         uint32_t *triangles);
+/* For a reader that may be given only some of the colours. */
+void source_add_white_colors(loader *load, source_mesh *mesh);
 /* For a mesh without faces. */
 void source_make_point_cloud(loader *load, source_mesh *mesh, source_material *material);
 double source_animation_last_tick(const source_animation *animation);

@@ -25,6 +25,12 @@ typedef struct splitter {
     bool any_given;
 } splitter;
 
+void source_add_white_colors(loader *load, source_mesh *mesh) {
+    mesh->colors = ARRAY_TO_FILL(load->memory, scrim_color, mesh->position_count);
+    for (size_t i = 0; i < mesh->position_count; i++)
+        mesh->colors[i] = (scrim_color){1, 1, 1, 1};
+}
+
 static bool is_usable(scrim_vec3 normal) {
     const float square = scrim_vec3_dot(normal, normal);
     return square > 1e-30f && square < INFINITY;

@@ -73,11 +73,8 @@ static void survey(obj_reader *r) {
 
 static void set_color(obj_reader *r, size_t position, const float *rgb) {
     source_mesh *mesh = r->mesh;
-    if (!mesh->colors) {
-        mesh->colors = ARRAY_TO_FILL(r->load->memory, scrim_color, mesh->position_count);
-        for (size_t i = 0; i < mesh->position_count; i++)
-            mesh->colors[i] = (scrim_color){1, 1, 1, 1};
-    }
+    if (!mesh->colors)
+        source_add_white_colors(r->load, mesh);
     const float unit = rgb[0] >= 2 || rgb[1] >= 2 || rgb[2] >= 2 ? 255 : 1;
     mesh->colors[position] = (scrim_color){rgb[0] / unit, rgb[1] / unit, rgb[2] / unit, 1};
 }

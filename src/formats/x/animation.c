@@ -25,23 +25,19 @@ static void read_keys(x_reader *reader, source_channel *channel) {
     const uint32_t type = x_integer(x);
     if (type >= KEY_TYPE_COUNT)
         x_fail(x, SCRIM_ERROR_BAD_FILE, "%u is not a type of animation key", type);
-    const uint32_t stated = x_count(x, 2 + sizes[type], "keys");
-    uint32_t count = 0;
+    const uint32_t count = x_count(x, 2 + sizes[type], "keys");
     for (transform_part t = 0; t < PART_COUNT; t++)
         if (type >= COUNT_OF(tracks) || t == tracks[type])
-            channel->tracks[t].keys = ARENA_ARRAY(reader->memory, source_key, stated);
-    for (; count < stated && x_has_number(x); count++) {
+            channel->tracks[t] = (source_track){ARENA_ARRAY(reader->memory, source_key, count), count};
+    for (uint32_t i = 0; i < count; i++) {
         const double time = x_number(x);
         const uint32_t size = x_integer(x);
         scrim_mat4 numbers = {0};
         if (size != sizes[type])
             x_fail(x, SCRIM_ERROR_BAD_FILE, "a key of type %u has %u numbers instead of %u", type, size, sizes[type]);
         x_floats(x, (float *)&numbers, size);
-        store_key(channel, type, count, time, &numbers);
+        store_key(channel, type, i, time, &numbers);
     }
-    for (transform_part t = 0; t < PART_COUNT; t++)
-        if (type >= COUNT_OF(tracks) || t == tracks[type])
-            channel->tracks[t].count = count;
 }
 
 static void read_animation(x_reader *reader, source_animation *animation) {

@@ -81,11 +81,8 @@ static void read_texcoords(mesh_reader *m) {
 static void read_colors(mesh_reader *m) {
     source_mesh *mesh = m->mesh;
     const uint32_t count = x_count(m->x, 5, "vertex colours");
-    if (!count)
-        return;
-    mesh->colors = ARRAY_TO_FILL(m->reader->memory, scrim_color, mesh->position_count);
-    for (size_t i = 0; i < mesh->position_count; i++)
-        mesh->colors[i] = (scrim_color){1, 1, 1, 1};
+    if (count && !mesh->colors)
+        source_add_white_colors(m->reader->load, mesh);
     for (uint32_t i = 0; i < count; i++) {
         const uint32_t index = x_integer(m->x);
         scrim_color unused;
@@ -96,7 +93,8 @@ static void read_colors(mesh_reader *m) {
 static void read_material_list(mesh_reader *m) {
     x_integer(m->x); /* the materials that follow are counted instead */
     const uint32_t stated = x_integer(m->x);
-    m->face_materials = ARENA_ARRAY(m->scratch, uint32_t, MIN(stated, m->faces.count));
+    if (!m->face_materials)
+        m->face_materials = ARENA_ARRAY(m->scratch, uint32_t, m->faces.count);
     for (m->face_material_count = 0; m->face_material_count < MIN(stated, m->faces.count) && x_has_number(m->x);)
         m->face_materials[m->face_material_count++] = x_integer(m->x);
     m->materials.count = 0;

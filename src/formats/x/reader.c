@@ -124,6 +124,7 @@ static void place(tree *t, node *item, uint32_t parent, uint32_t depth) {
     if (item->being_placed)
         loader_fail(load, SCRIM_ERROR_BAD_FILE, "the frame \"%s\" contains itself", text_show(item->name).text);
     loader_check_limit(load, depth, MODEL_MAX_DEPTH, "levels of frames");
+    loader_check_limit(load, strlen(item->name), MODEL_MAX_NAME, "bytes in a frame's name");
     const uint32_t index = (uint32_t)source->frames.count;
     ARENA_PUSH(load->memory, source->frames,
                (source_frame){.name = item->name, .parent = parent, .local = item->local});
