@@ -5,8 +5,7 @@ target_sources(scrim_io PRIVATE
     image/alpha.c image/bmp.c image/dds.c image/deflate.c image/image.c image/jpeg.c image/masks.c
     image/png_plain.c image/png_read.c image/png_write.c image/texture.c image/tga.c
     model/animation.c model/assemble.c model/device.c model/load.c model/materials.c model/polygon.c
-    model/skin.c model/textures.c
-    model/transform.c model/vertices.c
+    model/skin.c model/textures.c model/transform.c model/vertices.c
     obj/library.c obj/reader.c obj/statement.c
     x/animation.c x/inflate.c x/material.c x/mesh.c x/reader.c x/stream.c x/vertex_data.c)
 
@@ -20,4 +19,9 @@ if(SCRIM_BUILD_TESTS)
     add_executable(scrim-load-bench ${PROJECT_SOURCE_DIR}/tools/load-bench/main.c)
     target_link_libraries(scrim-load-bench PRIVATE scrim_io)
     set_target_properties(scrim-load-bench PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
+endif()
+
+# AddressSanitizer looks for the C++ runtime only at start-up, and without it stops at assimp's first exception.
+if(SCRIM_SANITIZE)
+    target_link_options(scrim_io INTERFACE LINKER:--push-state,--no-as-needed,-lstdc++,--pop-state)
 endif()

@@ -12,7 +12,7 @@ static inline void pages_will_be_filled(void *memory, size_t size) {
     enum { HUGE_PAGE = 2 << 20 };
     const uintptr_t start = round_up((uintptr_t)memory, HUGE_PAGE),
                     end = ((uintptr_t)memory + size) / HUGE_PAGE * HUGE_PAGE;
-    if (memory && start < end)
+    if (start < end)
         madvise((void *)start, end - start, MADV_HUGEPAGE);
 #else
     (void)memory, (void)size;

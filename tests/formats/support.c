@@ -51,10 +51,12 @@ void put_png(const char *path, const uint32_t *texels, uint32_t count) {
 void put_white_png(const char *path) { put_png(path, (const uint32_t[]){0xffffffff}, 1); }
 
 void add_bytes(bytes *to, const void *data, size_t size) {
-    const size_t room = (size_t)2 << (63 - __builtin_clzll(to->size + size + 1));
-    uint8_t *grown = realloc(to->data, room);
-    assert_non_null(grown);
-    to->data = grown;
+    if (!to->data || to->size + size >= to->room) {
+        to->room = 2 * (to->size + size + 1);
+        uint8_t *grown = realloc(to->data, to->room);
+        assert_non_null(grown);
+        to->data = grown;
+    }
     memcpy(to->data + to->size, data, size);
     to->size += size;
     to->data[to->size] = 0;

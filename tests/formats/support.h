@@ -22,7 +22,7 @@ void put_white_png(const char *path);
 
 typedef struct bytes {
     uint8_t *data;
-    size_t size;
+    size_t size, room;
 } bytes;
 
 void add_bytes(bytes *to, const void *data, size_t size);

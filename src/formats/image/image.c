@@ -41,8 +41,10 @@ bool image_allocate_with_room(scrim_image *image, size_t extra_bytes, scrim_erro
         return FAIL(error, SCRIM_ERROR_LIMIT, "the image takes %zu MiB, past the limit of %d MiB", image->size >> 20,
                     SCRIM_MAX_FILE_SIZE >> 20);
     image->data = calloc(1, MAX(image->size + extra_bytes, 1));
+    if (!image->data)
+        return FAIL_MEMORY(error);
     pages_will_be_filled(image->data, image->size);
-    return image->data || FAIL_MEMORY(error);
+    return true;
 }
 
 bool image_allocate(scrim_image *image, scrim_error *error) { return image_allocate_with_room(image, 0, error); }

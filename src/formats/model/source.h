@@ -18,7 +18,7 @@ enum {
     MODEL_MAX_CONCAVE_CORNERS = 4096, /* cutting up such a polygon takes quadratic time */
     MODEL_MAX_OBJECTS = 1 << 20,      /* frames, subsets or bones */
     MODEL_MAX_DEPTH = 1000,           /* of frames */
-    MODEL_MAX_NAME = 1024, /* bytes; a frame's name is kept for each place that it is used in */
+    MODEL_MAX_NAME = 1024,            /* bytes; a frame's name is kept for each place that it is used in */
     MODEL_MAX_TEXTURES = 4096,
     MODEL_MAX_TEXTURE_MIB = 4096,
     MODEL_MAX_WARNINGS = 100,
