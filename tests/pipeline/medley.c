@@ -23,7 +23,7 @@ static const char SOURCE[] =
     "    color = map.Sample(filtered, v.uv) * v.color;"
     "    [loop] for (float x = color.r; x < 0.6; x += 0.25) color.g = frac(color.g + exp(-x) * rsqrt(1 + x));"
     "    color.b += log2(1 + abs(ddx(v.uv.x))) + 0.1 * normalize(v.color.rgb).x / v.position.w;"
-    "    clip(color.a - 0.02); second = 1 - color.gbra; }";
+    "    clip(color.a - 0.02); second = (1 - color) * (1 - color.gbra); }";
 
 typedef struct scene {
     const char *name;
