@@ -1,7 +1,7 @@
 /* Lists the GPUs, and opens one with the features that Direct3D's pipeline needs. */
 #include <stdio.h>
 
-#include "vulkan/device.h"
+#include "vulkan/compute/rasterizer.h"
 
 enum { MAX_ADAPTERS = 64, MAX_QUEUE_FAMILIES = 16 };
 
@@ -179,6 +179,40 @@ static bool choose_extensions(backend_device *device, extension_list *list, scri
     return complete;
 }
 
+/* NVIDIA's Hopper runs graphics stages on 4 of its multiprocessors. */
+static bool has_few_graphics_units(const VkPhysicalDeviceProperties *properties) {
+    enum { NVIDIA = 0x10de, HOPPER_DEVICES = 0x23 };
+    return properties->vendorID == NVIDIA && properties->deviceID >> 8 == HOPPER_DEVICES;
+}
+
+static bool choose_rasterizer(backend_device *device, const VkPhysicalDeviceFeatures *offered,
+                              VkPhysicalDeviceFeatures *chosen, scrim_error *error) {
+    const VkSubgroupFeatureFlags operations = VK_SUBGROUP_FEATURE_BALLOT_BIT | VK_SUBGROUP_FEATURE_SHUFFLE_BIT;
+    VkPhysicalDeviceVulkan13Properties v13 = {VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_VULKAN_1_3_PROPERTIES};
+    VkPhysicalDeviceVulkan11Properties v11 = {VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_VULKAN_1_1_PROPERTIES, &v13};
+    const VkPhysicalDeviceProperties properties = query_properties(&device->vk, device->adapter, &v11);
+    const bool able = offered->shaderFloat64 && offered->shaderStorageImageWriteWithoutFormat &&
+                      offered->shaderStorageImageMultisample &&
+                      (v11.subgroupSupportedOperations & operations) == operations &&
+                      v13.minSubgroupSize == v13.maxSubgroupSize && v11.subgroupSize >= 4 && v11.subgroupSize <= 32;
+    const char *asked = getenv("SCRIM_VULKAN_RASTERIZER");
+    const bool by_default = !asked || !*asked;
+    device->always_computes = !by_default && !strcmp(asked, "compute");
+    if (!by_default && !device->always_computes && strcmp(asked, "fixed") != 0)
+        return FAIL(error, SCRIM_ERROR_INVALID_ARGUMENT,
+                    "SCRIM_VULKAN_RASTERIZER is '%s', which is neither fixed nor compute", asked);
+    if (device->always_computes && !able)
+        return FAIL(error, SCRIM_ERROR_UNSUPPORTED,
+                    "the GPU lacks features that SCRIM_VULKAN_RASTERIZER=compute needs");
+    device->computes = device->always_computes || (by_default && able && has_few_graphics_units(&properties));
+    chosen->shaderFloat64 = chosen->shaderStorageImageWriteWithoutFormat = chosen->shaderStorageImageMultisample =
+        device->computes;
+    chosen->shaderSampledImageArrayDynamicIndexing = offered->shaderSampledImageArrayDynamicIndexing;
+    device->target.subgroup_size = v11.subgroupSize;
+    device->target.image_choices = offered->shaderSampledImageArrayDynamicIndexing ? MAX_IMAGE_CHOICES : 1;
+    return true;
+}
+
 static bool choose_features(backend_device *device, features *chosen, scrim_error *error) {
     features offered;
     chain_features(&offered, device->target.interlocks);
@@ -193,7 +227,7 @@ static bool choose_features(backend_device *device, features *chosen, scrim_erro
     chosen->core.features.shaderResourceMinLod = device->target.clamps_lod = offered.core.features.shaderResourceMinLod;
     chosen->interlock.fragmentShaderPixelInterlock = device->target.interlocks =
         offered.interlock.fragmentShaderPixelInterlock;
-    return true;
+    return choose_rasterizer(device, &offered.core.features, &chosen->core.features, error);
 }
 
 static void read_limits(backend_device *device) {

@@ -1,10 +1,12 @@
 #include "base/default_floats.h"
+#include "vulkan/compute/rasterizer.h"
 #include "vulkan/device.h"
 
 static void destroy_device(backend_device *device) {
     if (device->handle) {
         device->vk.DeviceWaitIdle(device->handle);
         vulkan_release_sorted(device);
+        vulkan_destroy_rasterizer(device);
         vulkan_release_bindings(device);
         vulkan_destroy_commands(device);
         vulkan_destroy_bindings(device);
@@ -30,9 +32,10 @@ static backend_device *create_device(const scrim_device_desc *desc, scrim_adapte
     }
     device->memory_budget = desc->memory_budget;
     const fenv_t callers = default_floats_enter(); /* a driver's threads inherit the mode */
-    const bool opened = vulkan_open_adapter(device, desc->adapter, adapter, error) &&
-                        vulkan_create_commands(device, error) && vulkan_create_bindings(device, error) &&
-                        create_pipeline_cache(device, error);
+    const bool opened =
+        vulkan_open_adapter(device, desc->adapter, adapter, error) && vulkan_create_commands(device, error) &&
+        vulkan_create_bindings(device, error) && create_pipeline_cache(device, error) &&
+        (!device->computes || (device->rasterizer = calloc(1, sizeof *device->rasterizer)) || FAIL_MEMORY(error));
     default_floats_leave(&callers);
     if (opened)
         return device;

@@ -99,16 +99,27 @@ static bool next_chunk(backend_device *device, scrim_error *error) {
     return true;
 }
 
+bool vulkan_ring_has_room(const backend_device *device, size_t size) {
+    return device->ring->used + size <= CHUNK_BYTES;
+}
+
+bool vulkan_reserve_ring(backend_device *device, size_t size, scrim_error *error) {
+    return vulkan_ring_has_room(device, size) || next_chunk(device, error);
+}
+
+void *vulkan_take_ring(backend_device *device, size_t size, uint32_t alignment, uint32_t *offset) {
+    *offset = (device->ring->used + alignment - 1) & ~(alignment - 1);
+    device->ring->used = *offset + size;
+    return device->ring->buffer->memory.mapped + *offset;
+}
+
 bool vulkan_create_bindings(backend_device *device, scrim_error *error) {
     VkDescriptorSetLayoutBinding bindings[SHARED_BINDING_COUNT];
     for (uint32_t i = 0; i < SHARED_BINDING_COUNT; i++)
-        bindings[i] = (VkDescriptorSetLayoutBinding){
-            i, shared_type(i), 1,
-            i < BINDING_RING ? vulkan_stage(i) : VULKAN_GRAPHICS_STAGES | VK_SHADER_STAGE_COMPUTE_BIT};
-    const VkDescriptorSetLayoutCreateInfo info = {VK_STRUCTURE_TYPE_DESCRIPTOR_SET_LAYOUT_CREATE_INFO,
-                                                  .bindingCount = SHARED_BINDING_COUNT, .pBindings = bindings};
-    if (!vulkan_check(device->vk.CreateDescriptorSetLayout(device->handle, &info, NULL, &device->shared_set_layout),
-                      "create a descriptor layout", error) ||
+        bindings[i] = (VkDescriptorSetLayoutBinding){i, shared_type(i), 1,
+                                                     (i < BINDING_RING ? vulkan_stage(i) : VULKAN_GRAPHICS_STAGES) |
+                                                         VK_SHADER_STAGE_COMPUTE_BIT};
+    if (!vulkan_create_set_layout(device, bindings, SHARED_BINDING_COUNT, &device->shared_set_layout, error) ||
         !(device->status = vulkan_new_buffer(device, STATUS_WORD_COUNT * sizeof(uint32_t), MEMORY_READBACK, error)) ||
         !(device->list_control = vulkan_new_buffer(device, sizeof(list_control), MEMORY_DEVICE, error)))
         return false;
@@ -138,7 +149,7 @@ void vulkan_bind_shared_set(backend_device *device, VkPipelineBindPoint point, V
 
 /* ---- Constants ---- */
 
-static void pack(uint32_t *words, const constant_block *block, const backend_bindings *bindings) {
+void vulkan_pack_constants(uint32_t *words, const constant_block *block, const backend_bindings *bindings) {
     for (size_t i = 0; i < block->runs.count; i++) {
         const constant_run *run = &block->runs.items[i];
         memcpy(words + run->packed, (const uint32_t *)bindings->constants[run->buffer].data + run->first,
@@ -148,16 +159,16 @@ static void pack(uint32_t *words, const constant_block *block, const backend_bin
 
 /* Returns the block's place in the chunk, in bytes. */
 static uint32_t pack_into_ring(backend_device *device, const constant_block *block, const backend_bindings *bindings) {
-    ring_chunk *ring = device->ring;
-    const uint32_t offset = ring->used, spare = (uint32_t)device->limits.minUniformBufferOffsetAlignment - 1;
-    pack((uint32_t *)(ring->buffer->memory.mapped + offset), block, bindings);
-    ring->used += (block->words * 4 + spare) & ~spare;
+    uint32_t offset;
+    vulkan_pack_constants(
+        vulkan_take_ring(device, block->words * 4, device->limits.minUniformBufferOffsetAlignment, &offset), block,
+        bindings);
     return offset;
 }
 
 bool vulkan_bind_constants(backend_device *device, const backend_state *state, uint32_t changed, scrim_error *error) {
     const backend_program *program = state->program;
-    if (device->ring->used + program->ring_bytes > CHUNK_BYTES) {
+    if (!vulkan_ring_has_room(device, program->ring_bytes)) {
         if (!next_chunk(device, error))
             return false;
         changed = CHANGED_ALL;
@@ -175,7 +186,7 @@ bool vulkan_bind_constants(backend_device *device, const backend_state *state, u
             pushed[0] = pack_into_ring(device, block, &state->bindings[stage]) / 4;
             vulkan_push(device, block->push_word, pushed, 1);
         } else {
-            pack(pushed, block, &state->bindings[stage]);
+            vulkan_pack_constants(pushed, block, &state->bindings[stage]);
             vulkan_push(device, block->push_word, pushed, block->words);
         }
     }
@@ -185,14 +196,6 @@ bool vulkan_bind_constants(backend_device *device, const backend_state *state, u
 }
 
 /* ---- Views and samplers ---- */
-
-typedef union descriptor_handle {
-    VkDescriptorSetLayout layout;
-    VkImageView image;
-    VkBufferView typed;
-    VkBuffer raw;
-    VkSampler sampler;
-} descriptor_handle;
 
 static image_view_key sampled_view_key(const backend_view *view, const program_resource *resource) {
     image_view_key key = {
@@ -241,15 +244,24 @@ static bool find_handle(backend_device *device, const backend_state *state, cons
     }
 }
 
+bool vulkan_find_handles(backend_device *device, const backend_state *state, descriptor_handle *handles,
+                         scrim_error *error) {
+    for (size_t i = 0; i < state->program->layout.descriptors.count; i++)
+        if (!find_handle(device, state, &state->program->layout.descriptors.items[i], &handles[i], error))
+            return false;
+    return true;
+}
+
 /* Pools are counted here, since drivers differ in whether and how they report a full one. */
-static bool allocate_program_set(backend_device *device, const backend_program *program, VkDescriptorSet *set,
-                                 scrim_error *error) {
+bool vulkan_allocate_set(backend_device *device, VkDescriptorSetLayout layout, size_t descriptor_count,
+                         VkDescriptorSet *set, scrim_error *error) {
     static const VkDescriptorPoolSize SIZES[] = {{VK_DESCRIPTOR_TYPE_SAMPLED_IMAGE, DESCRIPTORS_PER_POOL},
                                                  {VK_DESCRIPTOR_TYPE_UNIFORM_TEXEL_BUFFER, DESCRIPTORS_PER_POOL},
                                                  {VK_DESCRIPTOR_TYPE_STORAGE_BUFFER, DESCRIPTORS_PER_POOL},
+                                                 {VK_DESCRIPTOR_TYPE_STORAGE_IMAGE, SETS_PER_POOL},
                                                  {VK_DESCRIPTOR_TYPE_SAMPLER, DESCRIPTORS_PER_POOL}};
     vulkan_batch *batch = device->batch;
-    const size_t share = MAX(program->layout.descriptors.count, DESCRIPTORS_PER_POOL / SETS_PER_POOL);
+    const size_t share = MAX(descriptor_count, DESCRIPTORS_PER_POOL / SETS_PER_POOL);
     if (batch->descriptor_count % DESCRIPTORS_PER_POOL + share > DESCRIPTORS_PER_POOL)
         batch->descriptor_count = round_up(batch->descriptor_count, DESCRIPTORS_PER_POOL);
     const size_t index = batch->descriptor_count / DESCRIPTORS_PER_POOL;
@@ -261,29 +273,19 @@ static bool allocate_program_set(backend_device *device, const backend_program *
         batch->descriptor_pools.count++;
     }
     batch->descriptor_count += share;
-    return allocate_set(device, batch->descriptor_pools.items[index], program->set_layout, set, error);
+    return allocate_set(device, batch->descriptor_pools.items[index], layout, set, error);
 }
 
-static void write_set(backend_device *device, const spirv_layout *layout, const descriptor_handle *handles,
-                      VkDescriptorSet set) {
-    for (uint32_t i = 0; i < layout->descriptors.count; i++) {
-        const descriptor_kind kind = layout->descriptors.items[i].kind;
-        const VkDescriptorImageInfo image =
-            kind == DESCRIPTOR_IMAGE ? (VkDescriptorImageInfo){.imageView = handles[i].image, VK_IMAGE_LAYOUT_GENERAL}
-                                     : (VkDescriptorImageInfo){.sampler = handles[i].sampler};
-        const VkDescriptorBufferInfo raw = {handles[i].raw, 0, VK_WHOLE_SIZE};
-        const VkWriteDescriptorSet write = {VK_STRUCTURE_TYPE_WRITE_DESCRIPTOR_SET,
-                                            NULL,
-                                            set,
-                                            i,
-                                            0,
-                                            1,
-                                            vulkan_descriptor_type(kind),
-                                            &image,
-                                            &raw,
-                                            &handles[i].typed};
-        device->vk.UpdateDescriptorSets(device->handle, 1, &write, 0, NULL);
-    }
+void vulkan_write_descriptor(backend_device *device, VkDescriptorSet set, uint32_t binding, uint32_t element,
+                             VkDescriptorType type, descriptor_handle handle) {
+    const VkDescriptorImageInfo image =
+        type == VK_DESCRIPTOR_TYPE_SAMPLER
+            ? (VkDescriptorImageInfo){.sampler = handle.sampler}
+            : (VkDescriptorImageInfo){.imageView = handle.image, VK_IMAGE_LAYOUT_GENERAL};
+    const VkDescriptorBufferInfo raw = {handle.raw, 0, VK_WHOLE_SIZE};
+    const VkWriteDescriptorSet write = {
+        VK_STRUCTURE_TYPE_WRITE_DESCRIPTOR_SET, NULL, set, binding, element, 1, type, &image, &raw, &handle.typed};
+    device->vk.UpdateDescriptorSets(device->handle, 1, &write, 0, NULL);
 }
 
 /* No handle is reused while a batch that names it is recorded, so the handles identify a set. */
@@ -293,9 +295,8 @@ bool vulkan_bind_descriptors(backend_device *device, const backend_state *state,
     descriptor_handle handles[MAX_DESCRIPTORS + 1];
     if (!count)
         return true;
-    for (size_t i = 0; i < count; i++)
-        if (!find_handle(device, state, &program->layout.descriptors.items[i], &handles[i], error))
-            return false;
+    if (!vulkan_find_handles(device, state, handles, error))
+        return false;
     handles[count].layout = program->set_layout;
 
     vulkan_batch *batch = device->batch;
@@ -306,9 +307,11 @@ bool vulkan_bind_descriptors(backend_device *device, const backend_state *state,
         VkDescriptorSet *set = ARENA_NEW(&batch->memory, VkDescriptorSet);
         if (!set)
             return FAIL_MEMORY(error);
-        if (!allocate_program_set(device, program, set, error))
+        if (!vulkan_allocate_set(device, program->set_layout, count, set, error))
             return false;
-        write_set(device, &program->layout, handles, *set);
+        for (uint32_t i = 0; i < count; i++)
+            vulkan_write_descriptor(device, *set, i, 0,
+                                    vulkan_descriptor_type(program->layout.descriptors.items[i].kind), handles[i]);
         *slot = set;
     }
     const VkDescriptorSet *set = *slot;

@@ -1,19 +1,11 @@
 #include "vulkan/blend_lists.h"
 
 #include "hlsl/shader.h"
+#include "vulkan/merger.h"
 
-extern const char VULKAN_BLEND_LISTS_HLSL[];
-
-typedef struct pass_constants {
-    float steps[4];
-    uint32_t encoding, has_alpha, width, layer_start, pixel_count;
-    float depth_steps;
-} pass_constants;
-
-enum { ENCODING_HALF = CHANNEL_SINT + 1 };
 enum { VIEW_POOL, VIEW_STATES, VIEW_BACKGROUND, VIEW_DEPTHS, VIEW_COUNT };
 
-/* blend_lists.hlsl, compiled for one kind of target. */
+/* merger.hlsl, compiled for one kind of target. */
 typedef struct blend_program {
     struct blend_program *next;
     uint32_t samples;
@@ -26,37 +18,18 @@ typedef struct blend_program {
 
 /* ---- Sorting ---- */
 
-static bool create_sort_pipeline(backend_device *device, list_blender *blender, arena *memory, scrim_error *error) {
-    jmp_buf on_failure;
-    memory->on_failure = &on_failure;
-    if (setjmp(on_failure))
-        return FAIL_MEMORY(error);
-    const VkPipelineLayoutCreateInfo layout = {VK_STRUCTURE_TYPE_PIPELINE_LAYOUT_CREATE_INFO, .setLayoutCount = 1,
-                                               .pSetLayouts = &device->shared_set_layout};
-    if (!blender->sort_layout &&
-        !vulkan_check(device->vk.CreatePipelineLayout(device->handle, &layout, NULL, &blender->sort_layout),
-                      "create a pipeline layout", error))
-        return false;
-    VkComputePipelineCreateInfo info = {
-        VK_STRUCTURE_TYPE_COMPUTE_PIPELINE_CREATE_INFO,
-        .stage = {VK_STRUCTURE_TYPE_PIPELINE_SHADER_STAGE_CREATE_INFO, .stage = VK_SHADER_STAGE_COMPUTE_BIT,
-                  .pName = "main"},
-        .layout = blender->sort_layout,
-    };
-    if (!vulkan_shader_module(device, spirv_emit_list_sort(&device->target, memory), &info.stage.module, error))
-        return false;
-    const VkResult result = device->vk.CreateComputePipelines(device->handle, device->pipeline_cache, 1, &info, NULL,
-                                                              &blender->sort_pipeline);
-    device->vk.DestroyShaderModule(device->handle, info.stage.module, NULL);
-    return vulkan_check(result, "create a pipeline", error);
+static spirv_binary emit_sort(const void *target, arena *memory, scrim_error *error) {
+    (void)error;
+    return spirv_emit_list_sort(target, memory);
 }
 
 static bool sort_lists(backend_device *device, list_blender *blender, const list_control *control, backend_buffer *pool,
                        scrim_error *error) {
-    arena scratch = {0};
-    const bool ready = blender->sort_pipeline || create_sort_pipeline(device, blender, &scratch, error);
-    arena_free(&scratch);
-    if (!ready || !vulkan_record_transfer(device, &pool->object, &device->list_control->object, error))
+    if ((!blender->sort_layout &&
+         !vulkan_create_pipeline_layout(device, &device->shared_set_layout, 1, NULL, &blender->sort_layout, error)) ||
+        (!blender->sort_pipeline && !vulkan_create_kernel(device, emit_sort, &device->target, blender->sort_layout,
+                                                          &blender->sort_pipeline, error)) ||
+        !vulkan_record_transfer(device, &pool->object, &device->list_control->object, error))
         return false;
     const uint32_t groups = divide_up((size_t)control->pixel_count * control->samples, SORT_GROUP_SIZE);
     device->vk.CmdBindPipeline(device->commands, VK_PIPELINE_BIND_POINT_COMPUTE, blender->sort_pipeline);
@@ -90,16 +63,8 @@ static bool link_stage(blend_program *blend, program_stage *stage, const scrim_s
 }
 
 static bool compile_stage(blend_program *blend, scrim_stage stage, scrim_error *error) {
-    static const char *const TEXELS[] = {
-        [SCRIM_SCALAR_FLOAT] = "float4", [SCRIM_SCALAR_INT] = "int4", [SCRIM_SCALAR_UINT] = "uint4"};
-    const char samples[] = {(char)('0' + blend->samples), 0};
-    const scrim_macro macros[] = {{"TEXEL", TEXELS[blend->type]},
-                                  {"BLENDS", blend->type == SCRIM_SCALAR_FLOAT ? "1" : "0"},
-                                  {"SAMPLES", samples}};
-    const scrim_source source = {VULKAN_BLEND_LISTS_HLSL, .path = "blend_lists.hlsl", .macros = macros,
-                                 .macro_count = COUNT_OF(macros)};
-    scrim_shader *shader = stage == SCRIM_STAGE_VERTEX ? scrim_shader_compile(&source, "vertex_main", "vs_5_0", error)
-                                                       : scrim_shader_compile(&source, "pixel_main", "ps_5_0", error);
+    scrim_shader *shader = vulkan_compile_merger(stage == SCRIM_STAGE_VERTEX ? "vertex_main" : "pixel_main", stage,
+                                                 blend->type, blend->samples, error);
     const bool linked = shader && link_stage(blend, &blend->linked.stages[stage], shader, error);
     scrim_shader_release(shader);
     return linked;
@@ -112,7 +77,7 @@ static bool build_program(backend_device *device, blend_program *blend, scrim_er
     blend->resources[VIEW_DEPTHS] = (program_resource){image, .type = SCRIM_SCALAR_FLOAT};
     blend->linked = (linked_program){
         .stages[SCRIM_STAGE_PIXEL] = {.constant_buffer_count = 1,
-                                      .constant_sizes = {sizeof(pass_constants)},
+                                      .constant_sizes = {sizeof(merger_constants)},
                                       .resource_count = VIEW_COUNT,
                                       .resources = blend->resources},
         .rasterizes = true,
@@ -177,31 +142,15 @@ static bool prepare_background(backend_device *device, list_blender *blender, co
     return blender->background;
 }
 
-static float largest_value(uint32_t bits) { return (float)((1u << CLAMP(bits, 1, 24)) - 1); }
-
-static pass_constants describe_pass(const backend_targets *targets, const list_control *control, uint32_t layer) {
-    const format_info *color = format_describe(targets->color[0].format);
-    const format_info *depth = targets->depth.texture ? format_describe(targets->depth.format) : NULL;
-    pass_constants constants = {
-        .encoding = color->type == CHANNEL_FLOAT && color->bits[0] == 16 ? ENCODING_HALF : color->type,
-        .has_alpha = color->channels == 4,
-        .width = targets->width,
-        .layer_start = layer * targets->width * targets->height - control->first_pixel,
-        .pixel_count = control->pixel_count,
-        .depth_steps = depth && depth->type == CHANNEL_UNORM ? largest_value(depth->bits[0]) : 0,
-    };
-    for (uint32_t i = 0; i < 4; i++)
-        constants.steps[i] = largest_value(color->bits[i] - (color->type == CHANNEL_SNORM));
-    return constants;
-}
-
 /* Rows `top` to `bottom` of one layer. */
 static bool blend_rows(backend_device *device, list_blender *blender, const backend_targets *targets,
                        const list_control *control, uint32_t layer, uint32_t top, uint32_t bottom, scrim_error *error) {
     backend_state *state = &blender->state;
     backend_bindings *bindings = &state->bindings[SCRIM_STAGE_PIXEL];
     const backend_target *color = &targets->color[0], *depth = &targets->depth;
-    const pass_constants constants = describe_pass(targets, control, layer);
+    merger_constants constants = vulkan_merger_constants(targets);
+    constants.layer_start = layer * targets->width * targets->height - control->first_pixel;
+    constants.pixel_count = control->pixel_count;
     state->changed = CHANGED_ALL;
     state->targets =
         (backend_targets){.color = {{color->texture, color->format, color->mip, color->first_layer + layer, 1}},
@@ -223,7 +172,7 @@ static bool blend_rows(backend_device *device, list_blender *blender, const back
     const backend_image image = {color->texture, color->mip, color->first_layer + layer};
     const scrim_draw_desc triangle = {SCRIM_TOPOLOGY_TRIANGLE_LIST, .count = 3, .instance_count = 1};
     const bool drawn = vulkan_copy_rows(device, (backend_image){blender->background}, image, top, bottom, error) &&
-                       vulkan_draw(device, state, &triangle, error);
+                       vulkan_draw_fixed(device, state, &triangle, error);
     bindings->constants[0].data = NULL;
     device->stale = CHANGED_ALL;
     return drawn;

@@ -4,16 +4,6 @@
 
 #include "vulkan/device.h"
 
-/* How one draw's fragments are blended, as blend_lists.hlsl reads it. An `op` of 0 replaces the target's colour. */
-typedef struct list_state {
-    uint32_t src, dest, op, write_mask;
-    uint32_t src_alpha, dest_alpha, op_alpha, dual_source;
-    float blend_factor[4];
-    uint32_t depth_func; /* 0: the depth has been tested already */
-    float min_depth, max_depth;
-    uint32_t padding;
-} list_state;
-
 /* What is kept from one use to the next. It starts zeroed. */
 typedef struct list_blender {
     VkPipelineLayout sort_layout;

@@ -40,10 +40,14 @@ backend_buffer *vulkan_new_buffer(backend_device *device, size_t size, memory_us
         return NULL;
     }
     *buffer = (backend_buffer){.object.dispose = dispose_buffer, .size = size};
-    if (create_handle(device, buffer, use, error))
-        return buffer;
-    dispose_buffer(device, &buffer->object);
-    return NULL;
+    if (!create_handle(device, buffer, use, error)) {
+        dispose_buffer(device, &buffer->object);
+        return NULL;
+    }
+    const VkBufferDeviceAddressInfo query = {VK_STRUCTURE_TYPE_BUFFER_DEVICE_ADDRESS_INFO, NULL, buffer->handle};
+    if (use == MEMORY_DEVICE)
+        buffer->address = device->vk.GetBufferDeviceAddress(device->handle, &query);
+    return buffer;
 }
 
 void vulkan_destroy_buffer(backend_device *device, backend_buffer *buffer) {
@@ -78,6 +82,17 @@ backend_buffer *vulkan_create_buffer(backend_device *device, size_t size, scrim_
     return NULL;
 }
 
+static uint32_t find_cut_sizes(const uint32_t *words, size_t offset, size_t size) {
+    if (offset % 2 || size % 2)
+        return sizeof(uint16_t) | sizeof(uint32_t);
+    bool in_half = size % 4 && ((const uint16_t *)words)[size / 2 - 1] == UINT16_MAX, in_word = offset % 4 || size % 4;
+    for (size_t i = 0; i < size / 4; i++) {
+        in_half |= (words[i] >> 16 == UINT16_MAX) | ((uint16_t)words[i] == UINT16_MAX);
+        in_word |= words[i] == UINT32_MAX;
+    }
+    return in_half * sizeof(uint16_t) | in_word * sizeof(uint32_t);
+}
+
 bool vulkan_write_buffer(backend_device *device, backend_buffer *buffer, size_t offset, const void *data, size_t size,
                          scrim_error *error) {
     if (!size)
@@ -86,6 +101,8 @@ bool vulkan_write_buffer(backend_device *device, backend_buffer *buffer, size_t 
     if (!staging)
         return false;
     memcpy(staging->memory.mapped, data, size);
+    if (device->computes)
+        buffer->cut_sizes |= find_cut_sizes((const uint32_t *)staging->memory.mapped, offset, size);
     const bool written = vulkan_preserve(device, buffer, NULL, error) &&
                          vulkan_copy_buffer(device, buffer, staging, (VkBufferCopy){0, offset, size}, error);
     vulkan_destroy_buffer(device, staging);

@@ -1,6 +1,7 @@
 /* Batches of commands, waiting for them, and freeing what they used. */
 #include <time.h>
 
+#include "vulkan/compute/journal.h"
 #include "vulkan/device.h"
 
 enum {
@@ -14,18 +15,25 @@ enum {
     SPIN_NANOSECONDS = 10 * 1000 * 1000,
 };
 
-/* For a failure that loses recorded work, after which no picture can be trusted. */
+bool vulkan_lose_work(backend_device *device, const scrim_error *cause, scrim_error *error) {
+    if (!device->failure.code)
+        device->failure = *cause;
+    if (error)
+        *error = device->failure;
+    return false;
+}
+
 static bool check_or_fail_device(backend_device *device, VkResult result, const char *action, scrim_error *error) {
     if (result < 0 && !device->failure.code)
         vulkan_describe_failure(result, action, &device->failure);
-    if (device->failure.code && error)
-        *error = device->failure;
-    return !device->failure.code;
+    return !device->failure.code || vulkan_lose_work(device, &device->failure, error);
 }
 
 /* ---- Deferred disposal ---- */
 
 void vulkan_release(backend_device *device, vulkan_object *object, size_t bytes) {
+    if (object->pinned)
+        vulkan_unpin(device, object, NULL);
     object->next = NULL;
     object->last_batch = vulkan_latest_batch(device);
     *(device->oldest_released ? &device->newest_released->next : &device->oldest_released) = object;
@@ -102,7 +110,8 @@ bool vulkan_finish(backend_device *device, scrim_error *error) {
 bool vulkan_reclaim(backend_device *device) {
     /* A draw may need memory while it is being recorded, and its batch cannot end there. */
     return !device->holding && device->oldest_released &&
-           (device->in_pass ? wait_for_submitted(device, device->submitted, NULL) : wait_for_all(device, NULL));
+           (device->in_pass || device->in_run ? wait_for_submitted(device, device->submitted, NULL)
+                                              : wait_for_all(device, NULL));
 }
 
 /* ---- Batches ---- */
@@ -186,7 +195,7 @@ static bool claim(const backend_device *device, vulkan_object *written, vulkan_o
 }
 
 bool vulkan_record_transfer(backend_device *device, vulkan_object *written, vulkan_object *read, scrim_error *error) {
-    if (!vulkan_record(device, error))
+    if (!vulkan_unpin(device, written, error) || !vulkan_record(device, error))
         return false;
     if (claim(device, written, read)) {
         vulkan_barrier(device);

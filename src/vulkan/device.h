@@ -19,7 +19,8 @@ typedef struct vulkan_object {
     struct vulkan_object *next;
     uint64_t last_batch;
     uint64_t read_epoch, write_epoch;
-    bool preserved; /* the sorted draws in hand have a copy of it as it was */
+    uint64_t pinned; /* journals up to this number may use it */
+    bool preserved;  /* the sorted draws in hand have a copy of it as it was */
 } vulkan_object;
 
 typedef enum memory_use {
@@ -46,6 +47,8 @@ struct backend_buffer {
     VkBuffer handle;
     vulkan_memory memory;
     size_t size;
+    VkDeviceAddress address;
+    uint32_t cut_sizes;      /* 2 and 4, if read as indices of that size it may hold a cut */
     backend_buffer *counter; /* one word: the filled size; NULL while that is 0 */
     ARRAY(buffer_view) views;
 };
@@ -69,6 +72,9 @@ struct backend_texture {
     scrim_texture_desc desc;
     VkImageAspectFlags aspects;
     ARRAY(image_view) views;
+    bool storable;      /* compute shaders can write it */
+    uint32_t runs_left; /* for the compute rasterizer, until the next clear */
+    struct depth_journal *journal;
     /* A clear waits here, to become the load operation of the next pass. */
     struct {
         VkImageAspectFlags aspects; /* 0: none waits */
@@ -99,7 +105,11 @@ struct backend_program {
     uint32_t ring_bytes; /* the most that one draw takes from the ring */
     VkDescriptorSetLayout set_layout;
     VkPipelineLayout pipeline_layout;
-    map pipelines; /* pipeline_key to VkPipeline * */
+    bool suits_compute;
+    size_t constant_bytes;
+    VkDescriptorSetLayout kernel_set_layout;
+    VkPipelineLayout kernel_layout;
+    map pipelines; /* keys to VkPipeline * */
 };
 
 /* The state that Vulkan 1.3 cannot set dynamically. It is compared as bytes. */
@@ -139,6 +149,7 @@ struct backend_device {
     VkPhysicalDeviceMemoryProperties memory_properties;
     spirv_target target;
     bool is_software, has_post_depth_coverage;
+    bool computes, always_computes; /* the compute rasterizer is used; even where it would be slower */
     size_t memory_budget;
 
     struct memory_block *memory_blocks;
@@ -164,19 +175,27 @@ struct backend_device {
 
     /* What the command buffer holds. */
     uint32_t stale; /* backend_change flags for what it lacks, whatever the next draw says */
-    bool in_pass;
+    bool in_pass, in_run;
     backend_targets pass_targets;
     scrim_topology topology;
     const backend_program *program;
     pipeline_key pipeline_key;
     VkDescriptorSet program_set;
 
-    bool sorting;                /* draws go to the fragment lists */
-    struct sorted_draws *sorted; /* kept from one use to the next */
+    bool sorting;                          /* draws go to the fragment lists */
+    struct sorted_draws *sorted;           /* kept from one use to the next */
+    struct compute_rasterizer *rasterizer; /* NULL unless it `computes` */
+    struct depth_journal *journals;
+    uint64_t journal_count;
 };
 
 #define VULKAN_GRAPHICS_STAGES \
     (VK_SHADER_STAGE_VERTEX_BIT | VK_SHADER_STAGE_GEOMETRY_BIT | VK_SHADER_STAGE_FRAGMENT_BIT)
+
+enum {
+    ANY_CONSTANTS = CHANGED_CONSTANTS * ((1 << SCRIM_STAGE_COUNT) - 1),
+    ANY_BINDINGS = CHANGED_BINDINGS * ((1 << SCRIM_STAGE_COUNT) - 1),
+};
 
 static inline VkShaderStageFlagBits vulkan_stage(scrim_stage stage) {
     return stage == SCRIM_STAGE_VERTEX     ? VK_SHADER_STAGE_VERTEX_BIT
@@ -221,6 +240,8 @@ static inline uint64_t vulkan_latest_batch(const backend_device *device) {
 }
 bool vulkan_wait(backend_device *device, uint64_t batch, scrim_error *error);
 bool vulkan_finish(backend_device *device, scrim_error *error);
+/* For a failure that loses issued work, after which no picture can be trusted. Returns false. */
+bool vulkan_lose_work(backend_device *device, const scrim_error *cause, scrim_error *error);
 
 /* While `holding`: ends the batch without running it, and runs it after whatever has been recorded since. */
 vulkan_batch *vulkan_set_aside(backend_device *device, scrim_error *error);
@@ -291,7 +312,10 @@ bool vulkan_generate_mips(backend_device *device, backend_texture *texture, scri
 
 /* ---- pass.c ---- */
 
-/* Carries out the clear that waits in a texture, if any. */
+bool vulkan_target_view(backend_device *device, const backend_target *target, VkImageView *view, scrim_error *error);
+/* Whether a pass on these targets can take the clear that waits in one of them, if any, as its load operation. */
+bool vulkan_clear_folds(const backend_target *target, const backend_targets *targets);
+/* Carries out the clear and the journal that wait in a texture, if any. */
 bool vulkan_settle(backend_device *device, backend_texture *texture, scrim_error *error);
 /* Settles the clears that a pass on these targets could not take as its load operations. */
 bool vulkan_settle_targets(backend_device *device, const backend_targets *targets, scrim_error *error);
@@ -305,12 +329,28 @@ bool vulkan_clear_depth_stencil(backend_device *device, const backend_target *ta
 
 /* ---- program.c ---- */
 
-bool vulkan_shader_module(backend_device *device, spirv_binary binary, VkShaderModule *module, scrim_error *error);
-bool vulkan_bind_pipeline(backend_device *device, const backend_state *state, scrim_topology topology,
+bool vulkan_create_set_layout(backend_device *device, const VkDescriptorSetLayoutBinding *bindings, uint32_t count,
+                              VkDescriptorSetLayout *layout, scrim_error *error);
+/* `pushed` may be NULL. */
+bool vulkan_create_pipeline_layout(backend_device *device, const VkDescriptorSetLayout *sets, uint32_t count,
+                                   const VkPushConstantRange *pushed, VkPipelineLayout *layout, scrim_error *error);
+/* Writes a module into `memory`, which has `on_failure` set. */
+typedef spirv_binary vulkan_emitter(const void *user, arena *memory, scrim_error *error);
+bool vulkan_create_module(backend_device *device, vulkan_emitter *emit, const void *user, VkShaderModule *module,
                           scrim_error *error);
+bool vulkan_create_kernel(backend_device *device, vulkan_emitter *emit, const void *user, VkPipelineLayout layout,
+                          VkPipeline *kernel, scrim_error *error);
+/* Where the program keeps the pipeline for a key, which is null until it has been made. */
+VkPipeline *vulkan_pipeline_slot(backend_program *program, const void *key, size_t key_size, scrim_error *error);
+uint32_t vulkan_find_feed(const backend_program *program, const program_attribute *attribute);
 
 backend_program *vulkan_create_program(backend_device *device, const linked_program *linked, scrim_error *error);
 void vulkan_destroy_program(backend_device *device, backend_program *program); /* NULL does nothing */
+
+/* ---- pipeline.c ---- */
+
+bool vulkan_bind_pipeline(backend_device *device, const backend_state *state, scrim_topology topology,
+                          scrim_error *error);
 
 /* ---- bindings.c ---- */
 
@@ -318,6 +358,29 @@ bool vulkan_create_bindings(backend_device *device, scrim_error *error);
 void vulkan_release_bindings(backend_device *device);
 void vulkan_destroy_bindings(backend_device *device);
 VkDescriptorType vulkan_descriptor_type(descriptor_kind kind);
+bool vulkan_ring_has_room(const backend_device *device, size_t size);
+/* Moves on to another chunk if it must, after which all that is bound from the ring is stale. */
+bool vulkan_reserve_ring(backend_device *device, size_t size, scrim_error *error);
+void *vulkan_take_ring(backend_device *device, size_t size, uint32_t alignment, uint32_t *offset);
+void vulkan_pack_constants(uint32_t *words, const constant_block *block, const backend_bindings *bindings);
+
+typedef union descriptor_handle {
+    VkDescriptorSetLayout layout;
+    VkImageView image;
+    VkBufferView typed;
+    VkBuffer raw;
+    VkSampler sampler;
+} descriptor_handle;
+
+/* One for each of the program's descriptors. */
+bool vulkan_find_handles(backend_device *device, const backend_state *state, descriptor_handle *handles,
+                         scrim_error *error);
+/* A set that lasts as long as the batch. */
+bool vulkan_allocate_set(backend_device *device, VkDescriptorSetLayout layout, size_t descriptor_count,
+                         VkDescriptorSet *set, scrim_error *error);
+void vulkan_write_descriptor(backend_device *device, VkDescriptorSet set, uint32_t binding, uint32_t element,
+                             VkDescriptorType type, descriptor_handle handle);
+
 void vulkan_bind_shared_set(backend_device *device, VkPipelineBindPoint point, VkPipelineLayout layout);
 bool vulkan_bind_constants(backend_device *device, const backend_state *state, uint32_t changed, scrim_error *error);
 bool vulkan_bind_descriptors(backend_device *device, const backend_state *state, scrim_error *error);
@@ -329,6 +392,19 @@ static inline void vulkan_push(backend_device *device, uint32_t first_word, cons
 
 /* ---- draw.c ---- */
 
+static inline size_t bytes_from(const backend_buffer *buffer, size_t offset) {
+    return buffer && offset < buffer->size ? buffer->size - offset : 0;
+}
+
+static inline bool vulkan_has_indices(const backend_input *input, const scrim_draw_desc *draw) {
+    return ((size_t)draw->first + draw->count) * input->index_size <=
+           bytes_from(input->index_buffer, input->index_offset);
+}
+
+bool vulkan_settle_views(backend_device *device, const backend_state *state, scrim_error *error);
+/* Through the GPU's own rasterizer. */
+bool vulkan_draw_fixed(backend_device *device, const backend_state *state, const scrim_draw_desc *draw,
+                       scrim_error *error);
 bool vulkan_draw(backend_device *device, const backend_state *state, const scrim_draw_desc *draw, scrim_error *error);
 
 /* ---- sorted.c ---- */

@@ -1,13 +1,10 @@
 /* Records a draw. Only what has changed is looked at, so a run of draws that differ in their constants and textures
  * costs a push, a descriptor set and the draw itself. */
+#include "vulkan/compute/journal.h"
+#include "vulkan/compute/rasterizer.h"
 #include "vulkan/device.h"
 
-enum {
-    EACH_STAGE = (1 << SCRIM_STAGE_COUNT) - 1,
-    ANY_CONSTANTS = CHANGED_CONSTANTS * EACH_STAGE,
-    ANY_BINDINGS = CHANGED_BINDINGS * EACH_STAGE,
-    ANY_FIXED_STATE = CHANGED_ALL & ~(ANY_CONSTANTS | ANY_BINDINGS),
-};
+enum { ANY_FIXED_STATE = CHANGED_ALL & ~(ANY_CONSTANTS | ANY_BINDINGS) };
 
 /* ---- Ordering ---- */
 
@@ -67,16 +64,28 @@ static bool can_stay_in_pass(const backend_device *device, const backend_state *
     return !claim_reads(device, state, draw, changed);
 }
 
-static bool start_pass(backend_device *device, const backend_state *state, const scrim_draw_desc *draw,
-                       scrim_error *error) {
-    for (size_t i = 0; i < state->program->layout.descriptors.count; i++)
-        if (bound_view(state, i)->texture && !vulkan_settle(device, bound_view(state, i)->texture, error))
-            return false;
-    for (uint32_t slot = 0; slot < SCRIM_MAX_STREAM_BUFFERS; slot++) {
-        backend_buffer *buffer = stream_buffer(state, slot);
-        if (buffer && !buffer->counter && !vulkan_set_filled_size(device, buffer, 0, error))
+bool vulkan_settle_views(backend_device *device, const backend_state *state, scrim_error *error) {
+    for (size_t i = 0; i < state->program->layout.descriptors.count; i++) {
+        backend_texture *texture = bound_view(state, i)->texture;
+        if (texture && texture->clear.aspects && !vulkan_settle(device, texture, error))
             return false;
     }
+    return true;
+}
+
+static bool prepare_stream_buffer(backend_device *device, backend_buffer *buffer, scrim_error *error) {
+    buffer->cut_sizes = sizeof(uint16_t) | sizeof(uint32_t);
+    return vulkan_unpin(device, &buffer->object, error) &&
+           (buffer->counter || vulkan_set_filled_size(device, buffer, 0, error));
+}
+
+static bool start_pass(backend_device *device, const backend_state *state, const scrim_draw_desc *draw,
+                       scrim_error *error) {
+    if (!vulkan_settle_views(device, state, error))
+        return false;
+    for (uint32_t slot = 0; slot < SCRIM_MAX_STREAM_BUFFERS; slot++)
+        if (stream_buffer(state, slot) && !prepare_stream_buffer(device, stream_buffer(state, slot), error))
+            return false;
     if (!vulkan_settle_targets(device, &state->targets, error) || !vulkan_record(device, error))
         return false;
     if (claim_all(device, state, draw)) {
@@ -140,10 +149,6 @@ static void set_output(backend_device *device, const backend_state *state) {
     vk->CmdSetStencilCompareMask(commands, VK_STENCIL_FACE_FRONT_AND_BACK, tests->stencil_read_mask);
     vk->CmdSetStencilWriteMask(commands, VK_STENCIL_FACE_FRONT_AND_BACK, tests->stencil_write_mask);
     vk->CmdSetStencilReference(commands, VK_STENCIL_FACE_FRONT_AND_BACK, tests->stencil_ref & UINT8_MAX);
-}
-
-static size_t bytes_from(const backend_buffer *buffer, size_t offset) {
-    return buffer && offset < buffer->size ? buffer->size - offset : 0;
 }
 
 static void set_input(backend_device *device, const backend_state *state) {
@@ -273,14 +278,19 @@ static bool draw_past_indices(backend_device *device, const backend_state *state
     return drawn;
 }
 
-bool vulkan_draw(backend_device *device, const backend_state *state, const scrim_draw_desc *draw, scrim_error *error) {
-    const backend_input *input = &state->input;
-    const backend_vertex_buffer *first = &input->vertex_buffers[0];
+bool vulkan_draw_fixed(backend_device *device, const backend_state *state, const scrim_draw_desc *draw,
+                       scrim_error *error) {
     device->stale |= state->changed;
-    if (draw->automatic ? !first->buffer || !first->buffer->counter || !first->stride : !draw->count)
+    if (draw->automatic ? !state->input.vertex_buffers[0].buffer->counter : !draw->count)
         return true;
-    if (draw->indexed &&
-        ((size_t)draw->first + draw->count) * input->index_size > bytes_from(input->index_buffer, input->index_offset))
+    if (draw->indexed && !vulkan_has_indices(&state->input, draw))
         return draw_past_indices(device, state, draw, error);
     return record_draw(device, state, draw, error);
+}
+
+bool vulkan_draw(backend_device *device, const backend_state *state, const scrim_draw_desc *draw, scrim_error *error) {
+    bool taken = false;
+    if (device->computes && !vulkan_offer_draw(device, state, draw, &taken, error))
+        return false;
+    return taken || vulkan_draw_fixed(device, state, draw, error);
 }

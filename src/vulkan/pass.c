@@ -1,6 +1,8 @@
 /* Render passes, and the clears that become their load operations. A pass lasts until the targets change or anything
  * other than a draw is recorded. */
 #include "base/pixels.h"
+#include "vulkan/compute/journal.h"
+#include "vulkan/compute/rasterizer.h"
 #include "vulkan/device.h"
 
 enum { DEPTH_ATTACHMENT = SCRIM_MAX_TARGETS, ATTACHMENT_COUNT };
@@ -24,7 +26,28 @@ static backend_targets lone_target(const backend_target *target) {
     return targets;
 }
 
+bool vulkan_target_view(backend_device *device, const backend_target *target, VkImageView *view, scrim_error *error) {
+    const image_view_key key = {target->layer_count > 1 ? VK_IMAGE_VIEW_TYPE_2D_ARRAY : VK_IMAGE_VIEW_TYPE_2D,
+                                target->texture->aspects,
+                                target->format,
+                                target->mip,
+                                1,
+                                target->first_layer,
+                                target->layer_count};
+    return vulkan_image_view(device, target->texture, &key, view, error);
+}
+
+bool vulkan_clear_folds(const backend_target *target, const backend_targets *targets) {
+    const backend_target *cleared = &target->texture->clear.target;
+    const scrim_texture_desc *desc = &target->texture->desc;
+    return !target->texture->clear.aspects ||
+           (same_target(target, cleared) && mip_extent(desc->width, cleared->mip) == targets->width &&
+            mip_extent(desc->height, cleared->mip) == targets->height && cleared->layer_count == targets->layers);
+}
+
 bool vulkan_settle(backend_device *device, backend_texture *texture, scrim_error *error) {
+    if (!vulkan_replay_journal(device, texture, error))
+        return false;
     if (!texture->clear.aspects)
         return true;
     const backend_targets targets = lone_target(&texture->clear.target);
@@ -37,12 +60,12 @@ bool vulkan_settle(backend_device *device, backend_texture *texture, scrim_error
 bool vulkan_settle_targets(backend_device *device, const backend_targets *targets, scrim_error *error) {
     for (uint32_t i = 0; i < ATTACHMENT_COUNT; i++) {
         const backend_target *target = attachment(targets, i);
-        if (!target->texture || !target->texture->clear.aspects)
+        if (!target->texture)
             continue;
-        const backend_targets cleared = lone_target(&target->texture->clear.target);
-        const bool folds = same_target(target, &target->texture->clear.target) && cleared.width == targets->width &&
-                           cleared.height == targets->height && cleared.layers == targets->layers;
-        if (!folds && !vulkan_settle(device, target->texture, error))
+        target->texture->runs_left = 0;
+        if (!vulkan_unpin(device, &target->texture->object, error) ||
+            !vulkan_replay_journal(device, target->texture, error) ||
+            (!vulkan_clear_folds(target, targets) && !vulkan_settle(device, target->texture, error)))
             return false;
     }
     return true;
@@ -70,20 +93,9 @@ static VkRenderingAttachmentInfo describe_attachment(const backend_texture *text
 
 bool vulkan_begin_pass(backend_device *device, const backend_targets *targets, scrim_error *error) {
     VkImageView views[ATTACHMENT_COUNT] = {0};
-    for (uint32_t i = 0; i < ATTACHMENT_COUNT; i++) {
-        const backend_target *target = attachment(targets, i);
-        if (!target->texture)
-            continue;
-        const image_view_key key = {target->layer_count > 1 ? VK_IMAGE_VIEW_TYPE_2D_ARRAY : VK_IMAGE_VIEW_TYPE_2D,
-                                    target->texture->aspects,
-                                    target->format,
-                                    target->mip,
-                                    1,
-                                    target->first_layer,
-                                    target->layer_count};
-        if (!vulkan_image_view(device, target->texture, &key, &views[i], error))
+    for (uint32_t i = 0; i < ATTACHMENT_COUNT; i++)
+        if (attachment(targets, i)->texture && !vulkan_target_view(device, attachment(targets, i), &views[i], error))
             return false;
-    }
     VkRenderingAttachmentInfo colors[SCRIM_MAX_TARGETS];
     uint32_t color_count = 0;
     for (uint32_t i = 0; i < SCRIM_MAX_TARGETS; i++) {
@@ -113,6 +125,8 @@ bool vulkan_begin_pass(backend_device *device, const backend_targets *targets, s
 }
 
 void vulkan_end_pass(backend_device *device) {
+    if (device->in_run)
+        vulkan_end_run(device);
     if (device->in_pass)
         device->vk.CmdEndRendering(device->commands);
     device->in_pass = false;
@@ -122,8 +136,12 @@ static bool defer_clear(backend_device *device, const backend_target *target, Vk
                         scrim_error *error) {
     backend_texture *texture = target->texture;
     vulkan_end_pass(device);
-    if (!same_target(target, &texture->clear.target) && !vulkan_settle(device, texture, error))
+    if ((!same_target(target, &texture->clear.target) && !vulkan_settle(device, texture, error)) ||
+        !vulkan_unpin(device, &texture->object, error))
         return false;
+    if (aspects & VK_IMAGE_ASPECT_DEPTH_BIT)
+        vulkan_drop_journal(device, texture);
+    texture->runs_left = RUNS_PER_CLEAR;
     texture->clear.aspects |= aspects & texture->aspects;
     texture->clear.target = *target;
     return true;

@@ -3,6 +3,8 @@
  * too small, it grows the pool, or past the budget narrows the range, and runs the same batch again. The pool is kept,
  * so a steady frame runs it once. */
 #include "vulkan/blend_lists.h"
+#include "vulkan/compute/journal.h"
+#include "vulkan/merger.h"
 
 enum { DEFAULT_BUDGET = 1 << 30, SMALLEST_BUDGET = 1 << 18, MOST_STATES = 1 << (32 - NODE_STATE_SHIFT) };
 
@@ -15,7 +17,7 @@ typedef struct preserved {
 typedef struct sorted_draws {
     backend_targets targets;
     scrim_depth_order order;
-    ARRAY(list_state) states;
+    ARRAY(merger_state) states;
     ARRAY(preserved) preserved;
     backend_buffer *pool;
     list_blender blender;
@@ -33,8 +35,8 @@ bool vulkan_begin_sorted(backend_device *device, const backend_targets *targets,
         return FAIL(error, SCRIM_ERROR_LIMIT, "on Vulkan, the target of sorted draws has at most %d pixels", INT32_MAX);
     if (!device->sorted && !(device->sorted = calloc(1, sizeof *device->sorted)))
         return FAIL_MEMORY(error);
-    /* A clear must not be among the commands that run again. */
-    if (!vulkan_settle(device, targets->color[0].texture, error) ||
+    /* Nothing from before must be among the commands that run again. */
+    if (!vulkan_unpin(device, NULL, error) || !vulkan_settle(device, targets->color[0].texture, error) ||
         (targets->depth.texture && !vulkan_settle(device, targets->depth.texture, error)) ||
         !vulkan_submit(device, error))
         return false;
@@ -45,31 +47,13 @@ bool vulkan_begin_sorted(backend_device *device, const backend_targets *targets,
     return true;
 }
 
-static list_state describe_draw(const backend_state *state) {
-    const backend_output *output = &state->output;
-    const scrim_target_blend *blend = &output->blend.targets[0];
-    list_state described = {.write_mask = blend->write_mask};
-    if (blend->enable) {
-        described = (list_state){blend->src,       blend->dest,       blend->op,       blend->write_mask,
-                                 blend->src_alpha, blend->dest_alpha, blend->op_alpha, output->dual_source};
-        memcpy(described.blend_factor, output->blend_factor, sizeof described.blend_factor);
-    }
-    if (state->program->linked->writes_depth && !output->depth_stencil.depth_disable) {
-        const scrim_viewport *viewport = &state->viewports.viewports[0];
-        described.depth_func = output->depth_stencil.depth_func;
-        described.min_depth = MIN(viewport->min_depth, viewport->max_depth);
-        described.max_depth = MAX(viewport->min_depth, viewport->max_depth);
-    }
-    return described;
-}
-
 bool vulkan_note_sorted_draw(backend_device *device, const backend_state *state, uint32_t *word, scrim_error *error) {
     sorted_draws *sorted = device->sorted;
     if (sorted->states.count == MOST_STATES)
         return FAIL(error, SCRIM_ERROR_LIMIT, "on Vulkan, sorted draws change their state at most %d times",
                     MOST_STATES);
     *word = (uint32_t)sorted->states.count << NODE_STATE_SHIFT | state->output.sample_mask;
-    return ARRAY_PUSH(sorted->states, describe_draw(state)) || FAIL_MEMORY(error);
+    return ARRAY_PUSH(sorted->states, vulkan_merger_state(state)) || FAIL_MEMORY(error);
 }
 
 static bool copy_preserved(backend_device *device, const preserved *item, bool back, scrim_error *error) {
@@ -123,10 +107,7 @@ static bool collect_fragments(backend_device *device, const vulkan_batch *draws,
         if (!copy_preserved(device, &sorted->preserved.items[i], true, error))
             return false;
 
-    const VkBufferDeviceAddressInfo query = {VK_STRUCTURE_TYPE_BUFFER_DEVICE_ADDRESS_INFO, NULL, sorted->pool->handle};
-    const VkDeviceAddress address = device->vk.GetBufferDeviceAddress(device->handle, &query);
-    control->pool_address[0] = (uint32_t)address;
-    control->pool_address[1] = (uint32_t)(address >> 32);
+    control->pool_address = sorted->pool->address;
     control->used = head_words(control);
     control->capacity = sorted->pool->size / 4;
     if (!vulkan_fill_buffer(device, sorted->pool, control->pixel_count * sizeof(uint32_t), 0, error) ||
@@ -185,15 +166,18 @@ static bool run_draws(backend_device *device, scrim_error *error) {
     const vulkan_batch *draws = vulkan_set_aside(device, error);
     if (!draws)
         return false;
-    const size_t size = sorted->states.count * sizeof(list_state);
-    backend_buffer *states = vulkan_new_buffer(device, size, MEMORY_DEVICE, error);
-    const uint64_t first_run = device->submitted;
-    const bool drawn = states && vulkan_write_buffer(device, states, 0, sorted->states.items, size, error) &&
-                       run_passes(device, draws, states, error);
+    const size_t size = sorted->states.count * sizeof(merger_state);
+    const uint64_t submitted_before = device->submitted;
+    scrim_error failure;
+    backend_buffer *states = vulkan_new_buffer(device, size, MEMORY_DEVICE, &failure);
+    const bool drawn = states && vulkan_write_buffer(device, states, 0, sorted->states.items, size, &failure) &&
+                       run_passes(device, draws, states, &failure);
     vulkan_destroy_buffer(device, states);
     /* The batch holds uploads too, which later draws rely on. */
-    if (!drawn && device->submitted == first_run && !device->failure.code)
-        error_set(&device->failure, SCRIM_ERROR_OUT_OF_MEMORY, "work was lost when sorted draws ran out of memory");
+    if (!drawn && device->submitted == submitted_before)
+        return vulkan_lose_work(device, &failure, error);
+    if (!drawn && error)
+        *error = failure;
     return drawn;
 }
 

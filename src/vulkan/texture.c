@@ -1,4 +1,5 @@
 /* Images, their views, and samplers. */
+#include "vulkan/compute/journal.h"
 #include "vulkan/device.h"
 
 /* ---- Formats ---- */
@@ -116,12 +117,25 @@ static bool check_support(const backend_device *device, const VkImageCreateInfo 
     return true;
 }
 
+static bool can_store(const backend_device *device, const scrim_texture_desc *desc, const VkImageCreateInfo *info) {
+    const format_info *format = format_describe(desc->format);
+    VkImageCreateInfo stored = *info;
+    stored.usage |= VK_IMAGE_USAGE_STORAGE_BIT;
+    return device->computes && desc->type != SCRIM_TEXTURE_3D && desc->target && !format->depth &&
+           !format_is_integer(format) &&
+           vulkan_format_properties(device, desc->format).optimalTilingFeatures & VK_FORMAT_FEATURE_STORAGE_IMAGE_BIT &&
+           check_support(device, &stored, desc->format, NULL);
+}
+
 static bool create_image(backend_device *device, backend_texture *texture, scrim_error *error) {
     VkImageCreateInfo info = describe_image(&texture->desc);
     const VkFormat formats[] = {info.format, twin_format(texture->desc.format)};
     /* Naming the views' formats lets the GPU keep the image compressed. */
     const VkImageFormatListCreateInfo list = {VK_STRUCTURE_TYPE_IMAGE_FORMAT_LIST_CREATE_INFO, NULL, 2, formats};
     info.pNext = formats[1] ? &list : NULL;
+    texture->storable = can_store(device, &texture->desc, &info);
+    if (texture->storable)
+        info.usage |= VK_IMAGE_USAGE_STORAGE_BIT;
     if (!check_support(device, &info, texture->desc.format, error) ||
         !vulkan_check(device->vk.CreateImage(device->handle, &info, NULL, &texture->handle), "create a texture", error))
         return false;
@@ -181,8 +195,10 @@ backend_texture *vulkan_create_texture(backend_device *device, const scrim_textu
 }
 
 void vulkan_destroy_texture(backend_device *device, backend_texture *texture) {
-    if (texture)
-        vulkan_release(device, &texture->object, texture->memory.size);
+    if (!texture)
+        return;
+    vulkan_destroy_journal(device, texture);
+    vulkan_release(device, &texture->object, texture->memory.size);
 }
 
 bool vulkan_image_view(backend_device *device, backend_texture *texture, const image_view_key *key, VkImageView *view,
@@ -195,8 +211,12 @@ bool vulkan_image_view(backend_device *device, backend_texture *texture, const i
     }
     if (!ARRAY_RESERVE(texture->views, texture->views.count + 1))
         return FAIL_MEMORY(error);
+    /* An sRGB twin cannot be stored to. */
+    const VkImageViewUsageCreateInfo usage = {VK_STRUCTURE_TYPE_IMAGE_VIEW_USAGE_CREATE_INFO,
+                                              .usage = describe_image(&texture->desc).usage};
     const VkImageViewCreateInfo info = {
         VK_STRUCTURE_TYPE_IMAGE_VIEW_CREATE_INFO,
+        key->format != texture->desc.format ? &usage : NULL,
         .image = texture->handle,
         .viewType = key->type,
         .format = vulkan_format(key->format),

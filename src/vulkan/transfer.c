@@ -1,5 +1,6 @@
 /* Moves texels: uploads, read-backs, copies, resolves and mips. */
 #include "base/pixels.h"
+#include "vulkan/compute/rasterizer.h"
 #include "vulkan/device.h"
 
 /* Vulkan moves depth and stencil apart: a word of depth for each texel, and then a byte of stencil for each. */
@@ -160,6 +161,8 @@ bool vulkan_resolve(backend_device *device, backend_image destination, backend_i
         return vulkan_copy_rows(device, destination, source, 0, into.extent.height, error);
     if (!record_between(device, destination.texture, source.texture, error))
         return false;
+    if (destination.texture->storable && source.texture->storable)
+        return vulkan_resolve_by_compute(device, destination, source, error);
     const VkImageResolve region = {out_of.layers, out_of.offset, into.layers, into.offset, into.extent};
     device->vk.CmdResolveImage(device->commands, source.texture->handle, VK_IMAGE_LAYOUT_GENERAL,
                                destination.texture->handle, VK_IMAGE_LAYOUT_GENERAL, 1, &region);

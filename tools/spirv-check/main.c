@@ -15,8 +15,8 @@ static const char USAGE[] = "usage: spirv-check FILE [ENTRY:PROFILE]...\n"
 
 /* The most and the least that the emitter can be given. */
 static const spirv_target TARGETS[] = {
-    {64, 16384, {128, 128, 128}, {128, 128, 32}, 1024, 0, true, true, true, true},
-    {32, 4096, {128, 128, 128}, {128, 128, 32}, 1024, 65535},
+    {64, 16384, {128, 128, 128}, {128, 128, 32}, 1024, 0, 32, 16, true, true, true, true},
+    {32, 4096, {128, 128, 128}, {128, 128, 32}, 1024, 65535, 8, 1},
 };
 static const spirv_variant VARIANTS[] = {
     {.target_mask = 0xff},

@@ -65,26 +65,24 @@ spirv_id spirv_pushed(spirv_function *function, uint32_t word) {
     spirv_module *module = function->module;
     if (!function->push_block)
         function->push_block = spirv_variable(module, SpvStorageClassPushConstant,
-                                              spirv_block_type(module, function->target->push_words), 0);
+                                              spirv_block_type(module, 1, function->target->push_words), 0);
     return spirv_load_uint(
         module, spirv_word(module, SpvStorageClassPushConstant, function->push_block, spirv_uint(module, word)));
 }
 
-/* Word `index` of a block that lies in the ring. */
+/* Word `index` of a block that is not pushed. */
 static spirv_id load_constant(spirv_function *function, const constant_block *block, spirv_id index) {
     spirv_module *module = function->module;
-    const bool whole_ring = block->home == HOME_RING;
-    const SpvStorageClass storage = whole_ring ? SpvStorageClassStorageBuffer : SpvStorageClassUniform;
-    if (!function->constant_block) {
-        function->constant_block =
-            spirv_bound_variable(module, storage, spirv_block_type(module, whole_ring ? 0 : block->words), SHARED_SET,
-                                 whole_ring ? BINDING_RING : BINDING_UNIFORMS + function->stage);
-        if (whole_ring)
-            spirv_decorate(module, function->constant_block, WORDS(SpvDecorationNonWritable));
+    if (function->constants_place || block->home == HOME_RING) {
+        const spirv_id place = function->constants_place ? spirv_load_uint(module, function->constants_place)
+                                                         : spirv_pushed(function, block->push_word);
+        return spirv_ring_word(module, spirv_uint_op(module, SpvOpIAdd, place, index));
     }
-    if (whole_ring)
-        index = spirv_uint_op(module, SpvOpIAdd, index, spirv_pushed(function, block->push_word));
-    return spirv_load_uint(module, spirv_word(module, storage, function->constant_block, index));
+    if (!function->constant_block)
+        function->constant_block =
+            spirv_bound_variable(module, SpvStorageClassUniform, spirv_block_type(module, 1, block->words), SHARED_SET,
+                                 BINDING_UNIFORMS + function->stage);
+    return spirv_load_uint(module, spirv_word(module, SpvStorageClassUniform, function->constant_block, index));
 }
 
 static const constant_run *find_run(const constant_block *block, uint32_t buffer, uint32_t word) {
@@ -120,8 +118,9 @@ static spirv_id translate_uniform(const translator *t, ir_value value) {
         return spirv_uint(t->module, 0);
     if (fixed) {
         const uint32_t packed = run->packed + (word + instruction->b - run->first);
-        return block->home == HOME_PUSH ? spirv_pushed(t->function, block->push_word + packed)
-                                        : load_constant(t->function, block, spirv_uint(t->module, packed));
+        return block->home == HOME_PUSH && !t->function->constants_place
+                   ? spirv_pushed(t->function, block->push_word + packed)
+                   : load_constant(t->function, block, spirv_uint(t->module, packed));
     }
     spirv_id inside;
     const spirv_id index = spirv_plus(t->module, checked_index(t, value, run->count, &inside), run->packed);
@@ -285,8 +284,10 @@ spirv_id spirv_translate(spirv_function *function) {
 
     const spirv_id id = spirv_new_id(t.module);
     spirv_begin_function(t.module, id);
+    t.module->guards_loops = !function->trusted;
     for (ir_value value = 0; value < code->instructions.count; value++)
         function->values[value] = translate_instruction(&t, value);
+    t.module->guards_loops = false;
     spirv_end_function(t.module);
     return id;
 }

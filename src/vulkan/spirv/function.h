@@ -26,6 +26,11 @@ struct spirv_function {
     scrim_stage stage;
     spirv_stage_hook *hook;
     void *user;
+    /* Within a compute kernel: how to take a derivative, and the variables that hold the place of the constants in the
+     * ring and the element of the arrays of images. */
+    spirv_id (*differentiate)(spirv_module *module, ir_op op, spirv_id x);
+    spirv_id constants_place, image_choice;
+    bool trusted; /* the loops are known to end */
 
     const char *unsupported; /* what the code needs and cannot have, if anything */
     spirv_value *values;

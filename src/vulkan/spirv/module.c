@@ -44,12 +44,10 @@ static spirv_id *shared_id(spirv_module *module, SpvOp op, uint32_t kind, spirv_
     return *slot;
 }
 
-spirv_module *spirv_module_create(const spirv_target *target, uint32_t loop_limit, arena *memory) {
+spirv_module *spirv_module_create(const spirv_target *target, arena *memory) {
     spirv_module *module = ARENA_NEW(memory, spirv_module);
-    *module = (spirv_module){.memory = memory, .glsl = 1, .entry = 2, .next_id = 3, .loop_limit = loop_limit};
-    /* An error must come before the driver leaves the loop, and the count is looked at only now and then. */
-    if (target->driver_loop_limit)
-        module->loop_limit = target->driver_loop_limit - 2 * ROUNDS_PER_REFILL;
+    *module = (spirv_module){
+        .memory = memory, .glsl = 1, .entry = 2, .next_id = 3, .driver_loop_limit = target->driver_loop_limit};
     spirv_capability(module, SpvCapabilityShader);
     if (target->preserves_nan) {
         spirv_capability(module, SpvCapabilitySignedZeroInfNanPreserve);
@@ -129,15 +127,15 @@ spirv_id spirv_pointer_type(spirv_module *module, SpvStorageClass storage, spirv
     return spirv_type(module, SpvOpTypePointer, WORDS(storage, type));
 }
 
-spirv_id spirv_block_type(spirv_module *module, uint32_t length) {
-    spirv_id *id = shared_id(module, SpvOpTypeStruct, length, NO_WORDS);
+spirv_id spirv_block_type(spirv_module *module, uint32_t width, uint32_t length) {
+    spirv_id *id = shared_id(module, SpvOpTypeStruct, width, WORDS(length));
     if (*id)
         return *id;
-    const spirv_id words = length
-                               ? new_type(module, SpvOpTypeArray, WORDS(module->uint_type, spirv_uint(module, length)))
-                               : new_type(module, SpvOpTypeRuntimeArray, WORDS(module->uint_type));
+    const spirv_id element = spirv_vector_type(module, module->uint_type, width);
+    const spirv_id words = length ? new_type(module, SpvOpTypeArray, WORDS(element, spirv_uint(module, length)))
+                                  : new_type(module, SpvOpTypeRuntimeArray, WORDS(element));
     *id = new_type(module, SpvOpTypeStruct, WORDS(words));
-    spirv_decorate(module, words, WORDS(SpvDecorationArrayStride, 4));
+    spirv_decorate(module, words, WORDS(SpvDecorationArrayStride, 4 * width));
     spirv_decorate(module, *id, WORDS(SpvDecorationBlock));
     instruction(module, SECTION_DECORATIONS, SpvOpMemberDecorate, WORDS(*id, 0, SpvDecorationOffset, 0), NO_WORDS);
     return *id;
@@ -241,6 +239,15 @@ spirv_id spirv_word(spirv_module *module, SpvStorageClass storage, spirv_id bloc
     return spirv_op(module, SpvOpAccessChain, pointer, WORDS(block, member, index));
 }
 
+spirv_id spirv_ring_word(spirv_module *module, spirv_id index) {
+    if (!module->ring) {
+        module->ring = spirv_bound_variable(module, SpvStorageClassStorageBuffer, spirv_block_type(module, 1, 0),
+                                            SHARED_SET, BINDING_RING);
+        spirv_decorate(module, module->ring, WORDS(SpvDecorationNonWritable));
+    }
+    return spirv_load_uint(module, spirv_word(module, SpvStorageClassStorageBuffer, module->ring, index));
+}
+
 /* ---- Structured control flow ---- */
 
 static void jump(spirv_module *module, spirv_id target, spirv_id next_label) {
@@ -287,7 +294,7 @@ static void guard_loop(spirv_module *module, const spirv_construct *loop) {
     if (!module->fuel) {
         module->fuel = spirv_variable(module, SpvStorageClassPrivate, module->uint_type, full);
         module->refills = spirv_variable(module, SpvStorageClassPrivate, module->uint_type, 0);
-        module->status = spirv_bound_variable(module, SpvStorageClassStorageBuffer, spirv_block_type(module, 1),
+        module->status = spirv_bound_variable(module, SpvStorageClassStorageBuffer, spirv_block_type(module, 1, 1),
                                               SHARED_SET, BINDING_STATUS);
     }
     const spirv_id fuel = spirv_uint_op(module, SpvOpISub, spirv_load_uint(module, module->fuel), one);
@@ -296,7 +303,10 @@ static void guard_loop(spirv_module *module, const spirv_construct *loop) {
     spirv_construct empty = spirv_if(module, spirv_test(module, SpvOpSLessThan, fuel, one));
     const spirv_id refills = spirv_plus(module, spirv_load_uint(module, module->refills), 1);
     const spirv_id status = spirv_word(module, SpvStorageClassStorageBuffer, module->status, zero);
-    const spirv_id most = spirv_uint(module, module->loop_limit / ROUNDS_PER_REFILL);
+    /* The error must come before a driver that has a limit of its own leaves the loop. */
+    const spirv_id most =
+        spirv_uint(module, module->driver_loop_limit ? module->driver_loop_limit / ROUNDS_PER_REFILL - 2
+                                                     : SCRIM_MAX_LOOP_ITERATIONS / ROUNDS_PER_REFILL);
     const spirv_id spent = spirv_test(module, SpvOpUGreaterThan, refills, most);
     spirv_store(module, module->refills, refills);
     spirv_construct report = spirv_if(module, spent);
@@ -315,7 +325,7 @@ spirv_construct spirv_loop(spirv_module *module, SpvLoopControlMask control) {
     jump(module, header, header);
     spirv_do(module, SpvOpLoopMerge, WORDS(loop.merge, next_round, control));
     jump(module, body, body);
-    if (module->loop_limit)
+    if (module->guards_loops || module->driver_loop_limit)
         guard_loop(module, &loop);
     return loop;
 }
@@ -326,4 +336,11 @@ void spirv_end(spirv_module *module, spirv_construct *construct) {
     if (construct->header)
         jump(module, construct->next_round, construct->next_round);
     jump(module, construct->header ? construct->header : construct->merge, construct->merge);
+}
+
+void spirv_refuel(spirv_module *module) {
+    if (!module->fuel || module->driver_loop_limit)
+        return;
+    spirv_store(module, module->fuel, spirv_uint(module, ROUNDS_PER_REFILL));
+    spirv_store(module, module->refills, spirv_uint(module, 0));
 }

@@ -32,9 +32,11 @@ typedef struct spirv_module {
     spirv_id next_id, glsl, entry;
     spirv_id void_type, bool_type, uint_type, int_type, float_type;
 
-    /* Loops give up after this many rounds in all, and set the status word; 0: never. */
-    uint32_t loop_limit;
+    /* While `guards_loops` is set, loops give up after too many rounds in all, and set the status word. */
+    bool guards_loops;
+    uint32_t driver_loop_limit;
     spirv_id fuel, refills, status;
+    spirv_id ring;
 } spirv_module;
 
 typedef struct spirv_words {
@@ -46,7 +48,7 @@ typedef struct spirv_words {
     ((spirv_words){(const uint32_t[]){__VA_ARGS__}, sizeof((uint32_t[]){__VA_ARGS__}) / sizeof(uint32_t)})
 #define NO_WORDS ((spirv_words){0})
 
-spirv_module *spirv_module_create(const spirv_target *target, uint32_t loop_limit, arena *memory);
+spirv_module *spirv_module_create(const spirv_target *target, arena *memory);
 spirv_binary spirv_module_finish(spirv_module *module, SpvExecutionModel model);
 
 static inline spirv_id spirv_new_id(spirv_module *module) { return module->next_id++; }
@@ -62,8 +64,8 @@ spirv_id spirv_type(spirv_module *module, SpvOp op, spirv_words operands);
 spirv_id spirv_vector_type(spirv_module *module, spirv_id scalar, uint32_t count); /* one component: the scalar */
 spirv_id spirv_array_type(spirv_module *module, spirv_id element, uint32_t length);
 spirv_id spirv_pointer_type(spirv_module *module, SpvStorageClass storage, spirv_id type);
-/* A block whose one member is an array of words; a length of 0 leaves it open. */
-spirv_id spirv_block_type(spirv_module *module, uint32_t length);
+/* A block whose one member is an array of vectors of `width` words; a length of 0 leaves it open. */
+spirv_id spirv_block_type(spirv_module *module, uint32_t width, uint32_t length);
 
 spirv_id spirv_constant(spirv_module *module, SpvOp op, spirv_id type, spirv_words operands);
 spirv_id spirv_uint(spirv_module *module, uint32_t value);
@@ -117,6 +119,8 @@ static inline void spirv_store(spirv_module *module, spirv_id pointer, spirv_id 
 spirv_id spirv_element(spirv_module *module, SpvStorageClass storage, spirv_id type, spirv_id array, spirv_id index);
 spirv_id spirv_word(spirv_module *module, SpvStorageClass storage, spirv_id block, spirv_id index);
 
+spirv_id spirv_ring_word(spirv_module *module, spirv_id index);
+
 /* ---- Structured control flow ---- */
 
 typedef struct spirv_construct {
@@ -132,5 +136,7 @@ spirv_construct spirv_loop(spirv_module *module, SpvLoopControlMask control);
 /* Only the innermost block or loop can be left. */
 void spirv_break_if(spirv_module *module, const spirv_construct *innermost, spirv_id condition);
 void spirv_end(spirv_module *module, spirv_construct *construct);
+/* Starts the count of rounds afresh, for another run of a shader. */
+void spirv_refuel(spirv_module *module);
 
 #endif

@@ -1,5 +1,6 @@
 /* The entry point of a pixel shader, which ends at the output merger or, in a sorted draw, at the fragment lists. */
 #include "backend/backend.h"
+#include "vulkan/spirv/kernel.h"
 #include "vulkan/spirv/stage.h"
 
 /* ---- Inputs ---- */
@@ -127,24 +128,20 @@ static spirv_value hook(void *user, spirv_function *function, ir_value value) {
 
 /* ---- To the output merger ---- */
 
-static spirv_id alpha_coverage(spirv_stage *stage) {
-    spirv_module *module = stage->module;
-    const spirv_id real = module->float_type, one = spirv_uint(module, 1);
-    const spirv_id alpha = spirv_glsl(
-        module, GLSLstd450NClamp, real,
-        WORDS(spirv_output(&stage->function, PIXEL_COLOR + 3, real), spirv_float(module, 0), spirv_float(module, 1)));
-    const spirv_id samples =
-        spirv_glsl(module, GLSLstd450Fma, real,
-                   WORDS(alpha, spirv_float(module, stage->variant->samples), spirv_float(module, 0.5f)));
-    const spirv_id count = spirv_op(module, SpvOpConvertFToU, module->uint_type, WORDS(samples));
-    return spirv_uint_op(module, SpvOpISub, spirv_uint_op(module, SpvOpShiftLeftLogical, one, count), one);
+static spirv_id pixel_coordinate(spirv_stage *stage, ir_system_value axis) {
+    return spirv_op(stage->module, SpvOpConvertFToU, stage->module->uint_type,
+                    WORDS(read_system_value(stage, axis).id));
 }
 
 /* The samples that the shader leaves alive, or 0 if it has no say. */
 static spirv_id shader_coverage(spirv_stage *stage) {
     if (stage->program->writes_coverage)
         return spirv_output(&stage->function, PIXEL_COVERAGE, stage->module->uint_type);
-    return stage->variant->computes_coverage ? alpha_coverage(stage) : 0;
+    if (!stage->variant->computes_coverage)
+        return 0;
+    const spirv_id x = pixel_coordinate(stage, IR_SV_POSITION_X), y = pixel_coordinate(stage, IR_SV_POSITION_Y);
+    const spirv_id alpha = spirv_output(&stage->function, PIXEL_COLOR + 3, stage->module->float_type);
+    return alpha_coverage(stage->module, alpha, stage->variant->samples, x, y);
 }
 
 static void write_color(spirv_stage *stage, uint32_t target) {
@@ -223,11 +220,6 @@ static void sample_depths(spirv_stage *stage, spirv_id depths[]) {
         depth = spirv_op(module, SpvOpBitcast, module->uint_type, WORDS(depth));
         depths[sample] = spirv_uint_op(module, SpvOpBitwiseAnd, depth, spirv_uint(module, INT32_MAX));
     }
-}
-
-static spirv_id pixel_coordinate(spirv_stage *stage, ir_system_value axis) {
-    return spirv_op(stage->module, SpvOpConvertFToU, stage->module->uint_type,
-                    WORDS(read_system_value(stage, axis).id));
 }
 
 static spirv_id read_layer(spirv_stage *stage) {

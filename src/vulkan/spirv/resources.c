@@ -82,7 +82,16 @@ static void load_image(access *a, uint32_t slot) {
                                WORDS(a->texel_type, shape, 0, a->resource->is_array,
                                      kind == SCRIM_RESOURCE_TEXTURE_2D_MS, 1, SpvImageFormatUnknown));
     const descriptor_kind as = shape == SpvDimBuffer ? DESCRIPTOR_TYPED_BUFFER : DESCRIPTOR_IMAGE;
-    a->image = spirv_load(module, a->image_type, descriptor(a, as, slot, a->image_type));
+    const bool chosen = a->function->image_choice && as == DESCRIPTOR_IMAGE;
+    spirv_id pointer = descriptor(a, as, slot,
+                                  chosen ? spirv_array_type(module, a->image_type, a->function->target->image_choices)
+                                         : a->image_type);
+    if (chosen) {
+        spirv_capability(module, SpvCapabilitySampledImageArrayDynamicIndexing);
+        pointer = spirv_element(module, SpvStorageClassUniformConstant, a->image_type, pointer,
+                                spirv_load_uint(module, a->function->image_choice));
+    }
+    a->image = spirv_load(module, a->image_type, pointer);
 }
 
 static spirv_id sampled_image(const access *a) {
@@ -162,6 +171,24 @@ static void query_extent(const access *a, spirv_id mip, spirv_id size[3]) {
         size[i] = count == 1 ? extent : component(a, module->uint_type, extent, i);
 }
 
+/* The given gradient, or else that of the coordinates, widened by the bias. */
+static spirv_id gradient(const access *a, bool down) {
+    spirv_module *module = a->module;
+    const spirv_id real = module->float_type;
+    if (a->op == IR_SAMPLE_GRAD)
+        return operand_vector(a, down ? IR_TEXTURE_DDY : IR_TEXTURE_DDX, real);
+    spirv_id steps[3];
+    for (uint32_t i = 0; i < a->dimensions; i++) {
+        steps[i] = a->function->differentiate(module, down ? IR_DDY_COARSE : IR_DDX_COARSE,
+                                              operand(a, IR_TEXTURE_U + i, real));
+        if (has(a, IR_TEXTURE_LOD))
+            steps[i] =
+                spirv_float_op(module, SpvOpFMul, steps[i],
+                               spirv_glsl(module, GLSLstd450Exp2, real, WORDS(operand(a, IR_TEXTURE_LOD, real))));
+    }
+    return spirv_vector(module, real, (spirv_words){steps, a->dimensions});
+}
+
 static spirv_id gradient_lod(const access *a) {
     spirv_module *module = a->module;
     const spirv_id real = module->float_type, vector = spirv_vector_type(module, real, a->dimensions);
@@ -173,8 +200,7 @@ static spirv_id gradient_lod(const access *a) {
         scale[i] = spirv_op(module, SpvOpConvertUToF, real, WORDS(size[i]));
     const spirv_id texels = spirv_vector(module, real, (spirv_words){scale, a->dimensions});
     for (uint32_t i = 0; i < 2; i++) {
-        const spirv_id gradient = operand_vector(a, i ? IR_TEXTURE_DDY : IR_TEXTURE_DDX, real);
-        const spirv_id step = spirv_op(module, SpvOpFMul, vector, WORDS(gradient, texels));
+        const spirv_id step = spirv_op(module, SpvOpFMul, vector, WORDS(gradient(a, i), texels));
         lengths[i] = spirv_glsl(module, GLSLstd450Length, real, WORDS(step));
     }
     const spirv_id longest = spirv_glsl(module, GLSLstd450NMax, real, WORDS(lengths[0], lengths[1]));
@@ -182,9 +208,9 @@ static spirv_id gradient_lod(const access *a) {
 }
 
 /* The level of detail as a number, for when the sampler cannot be left to find it. */
-static spirv_id explicit_lod(const access *a, bool implicit) {
+static spirv_id explicit_lod(const access *a, bool implicit, bool by_gradient) {
     spirv_module *module = a->module;
-    spirv_id lod = a->op == IR_SAMPLE_GRAD ? gradient_lod(a) : operand(a, IR_TEXTURE_LOD, module->float_type);
+    spirv_id lod = by_gradient ? gradient_lod(a) : operand(a, IR_TEXTURE_LOD, module->float_type);
     if (implicit)
         lod = spirv_float_op(module, SpvOpFAdd, lod, component(a, module->float_type, query_lod(a), 1));
     if (!has(a, IR_TEXTURE_MIN_LOD))
@@ -197,18 +223,20 @@ static spirv_id sample(const access *a) {
     spirv_module *module = a->module;
     const spirv_id real = module->float_type;
     const bool compares = has(a, IR_TEXTURE_COMPARE), clamps = has(a, IR_TEXTURE_MIN_LOD);
-    const bool implicit = a->op == IR_SAMPLE && a->function->stage == SCRIM_STAGE_PIXEL;
-    const bool by_lod = (!implicit && a->op != IR_SAMPLE_GRAD) || (clamps && !a->function->target->clamps_lod);
+    const bool by_quad = a->op == IR_SAMPLE && a->function->stage == SCRIM_STAGE_PIXEL;
+    const bool implicit = by_quad && !a->function->differentiate,
+               by_gradient = a->op == IR_SAMPLE_GRAD || (by_quad && !implicit);
+    const bool by_lod = (!implicit && !by_gradient) || (clamps && !a->function->target->clamps_lod);
 
     image_operands list = {.count = 1};
     add(&list, coordinates(a));
     if (compares)
         add(&list, operand(a, IR_TEXTURE_COMPARE, real));
     if (by_lod) {
-        add_optional(&list, SpvImageOperandsLodMask, explicit_lod(a, implicit));
-    } else if (a->op == IR_SAMPLE_GRAD) {
-        add_optional(&list, SpvImageOperandsGradMask, operand_vector(a, IR_TEXTURE_DDX, real));
-        add(&list, operand_vector(a, IR_TEXTURE_DDY, real));
+        add_optional(&list, SpvImageOperandsLodMask, explicit_lod(a, implicit, by_gradient));
+    } else if (by_gradient) {
+        add_optional(&list, SpvImageOperandsGradMask, gradient(a, false));
+        add(&list, gradient(a, true));
     } else if (has(a, IR_TEXTURE_LOD)) {
         add_optional(&list, SpvImageOperandsBiasMask, operand(a, IR_TEXTURE_LOD, real));
     }
@@ -272,7 +300,7 @@ static spirv_id query_size(const access *a) {
 static spirv_id access_raw_buffer(const access *a, uint32_t slot) {
     spirv_module *module = a->module;
     const spirv_id uint = module->uint_type, zero = spirv_uint(module, 0);
-    const spirv_id block = descriptor(a, DESCRIPTOR_RAW_BUFFER, slot, spirv_block_type(module, 0));
+    const spirv_id block = descriptor(a, DESCRIPTOR_RAW_BUFFER, slot, spirv_block_type(module, 1, 0));
     if (a->op == IR_QUERY_SIZE)
         return spirv_vector(module, uint,
                             WORDS(spirv_op(module, SpvOpArrayLength, uint, WORDS(block, 0)), zero, zero, zero));

@@ -33,6 +33,8 @@ typedef struct spirv_target {
     uint32_t input_components[SCRIM_STAGE_COUNT], output_components[SCRIM_STAGE_COUNT];
     uint32_t geometry_scalars;  /* that one run may emit */
     uint32_t driver_loop_limit; /* the driver silently leaves loops after this many rounds; 0: never */
+    /* For the compute rasterizer: lanes in a subgroup, and the length of a pixel shader's arrays of images. */
+    uint32_t subgroup_size, image_choices;
     bool preserves_nan, flushes_denormals, clamps_lod, interlocks;
 } spirv_target;
 
@@ -79,7 +81,7 @@ typedef struct spirv_layout {
 /* The lists share a pool of words. For each pixel of the range in hand it holds the head of a list in order of
  * arrival, then for each sample the head of a list from far to near, and then the nodes. A link of 0 ends a list. */
 typedef struct list_control {
-    uint32_t pool_address[2];
+    uint64_t pool_address;
     uint32_t used, capacity; /* in words; `used` goes on counting past the capacity */
     uint32_t first_pixel, pixel_count;
     uint32_t width, height;

@@ -37,9 +37,10 @@ spirv_binary spirv_emit_stage(const linked_program *program, scrim_stage stage, 
     static const char *const NAMES[] = {"vertex", "geometry", "pixel"};
     static const SpvExecutionModel MODELS[] = {SpvExecutionModelVertex, SpvExecutionModelGeometry,
                                                SpvExecutionModelFragment};
-    spirv_module *module = spirv_module_create(target, variant->trusted ? 0 : SCRIM_MAX_LOOP_ITERATIONS, memory);
+    spirv_module *module = spirv_module_create(target, memory);
     spirv_stage *writer = ARENA_NEW(memory, spirv_stage);
-    writer->function = (spirv_function){module, target, layout, &program->stages[stage], stage, .user = writer};
+    writer->function = (spirv_function){
+        module, target, layout, &program->stages[stage], stage, .user = writer, .trusted = variant->trusted};
     writer->module = module;
     writer->program = program;
     writer->variant = variant;

@@ -22,6 +22,7 @@ typedef struct spirv_stage {
     uint32_t input_components, output_components; /* how far the locations in use reach */
 
     ARRAY(vertex_output) outputs;
+    bool writes_point_size;
     spirv_id emitted;       /* a geometry shader's count of vertices */
     spirv_id discarded;     /* in a sorted draw, whether the pixel was */
     uint32_t flat_builtins; /* by ir_system_value: those that have been declared */

@@ -65,6 +65,30 @@ static spirv_id declare_output(spirv_stage *stage, uint32_t slot, uint32_t strea
     return variable;
 }
 
+static spirv_id point_size_variable(spirv_stage *stage) {
+    if (is_geometry(stage))
+        spirv_capability(stage->module, SpvCapabilityGeometryPointSize);
+    return spirv_builtin(stage->module, SpvStorageClassOutput, SpvBuiltInPointSize, stage->module->float_type);
+}
+
+static bool geometry_fits(const spirv_stage *stage, size_t scalars) {
+    return !is_geometry(stage) ||
+           scalars * stage->program->geometry.max_vertices <= stage->function.target->geometry_scalars;
+}
+
+/* Vulkan wants a size for points even if they are only streamed. Where a shader has no room left for one, as Direct3D
+ * allows, a streamed word travels in its place. */
+static spirv_id declare_streamed_word(spirv_stage *stage, uint32_t slot, uint32_t stream, uint32_t *place) {
+    const linked_program *program = stage->program;
+    if (!stage->writes_point_size || program->rasterizes || stream != 0 ||
+        geometry_fits(stage, program->stream_word_count + 1))
+        return declare_output(stage, slot, stream, stage->module->uint_type, (*place)++);
+    const spirv_value size = {point_size_variable(stage), stage->module->float_type};
+    ARENA_PUSH(stage->module->memory, stage->outputs, (vertex_output){size, slot});
+    stage->writes_point_size = false;
+    return size.id;
+}
+
 static void declare_stream(spirv_stage *stage, uint32_t stream) {
     const linked_program *program = stage->program;
     spirv_module *module = stage->module;
@@ -74,7 +98,7 @@ static void declare_stream(spirv_stage *stage, uint32_t stream) {
         const program_stream_buffer *buffer = &program->stream_buffers[word->buffer];
         if (vulkan_stream(stage, buffer->stream) != stream)
             continue;
-        const spirv_id output = declare_output(stage, word->slot, stream, module->uint_type, place++);
+        const spirv_id output = declare_streamed_word(stage, word->slot, stream, &place);
         spirv_decorate(module, output, WORDS(SpvDecorationXfbBuffer, word->buffer));
         spirv_decorate(module, output, WORDS(SpvDecorationXfbStride, buffer->stride));
         spirv_decorate(module, output, WORDS(SpvDecorationOffset, word->offset));
@@ -159,9 +183,7 @@ static void write_point_size(spirv_stage *stage) {
     const spirv_id size = stage->program->writes_point_size
                               ? spirv_output(&stage->function, VERTEX_POINT_SIZE, module->float_type)
                               : spirv_float(module, 1);
-    if (is_geometry(stage))
-        spirv_capability(module, SpvCapabilityGeometryPointSize);
-    spirv_store(module, spirv_builtin(module, SpvStorageClassOutput, SpvBuiltInPointSize, module->float_type), size);
+    spirv_store(module, point_size_variable(stage), size);
 }
 
 static void write_outputs(spirv_stage *stage, uint32_t stream) {
@@ -175,7 +197,7 @@ static void write_outputs(spirv_stage *stage, uint32_t stream) {
         return;
     if (stage->program->rasterizes)
         write_builtins(stage);
-    if (stage->variant->points)
+    if (stage->writes_point_size)
         write_point_size(stage);
 }
 
@@ -250,11 +272,13 @@ void spirv_write_vertex_stage(spirv_stage *stage) {
     spirv_module *module = stage->module;
     if (is_geometry(stage))
         declare_geometry(stage);
+    stage->writes_point_size = stage->variant->points;
     declare_outputs(stage);
-    const size_t scalars = stage->outputs.count + (stage->program->rasterizes ? 4 : 0);
-    if (is_geometry(stage) &&
-        scalars * stage->program->geometry.max_vertices > stage->function.target->geometry_scalars)
-        stage->function.unsupported = "so many vertices of this size, with stream output counted apart";
+    const linked_program *program = stage->program;
+    const size_t builtins = 4 + program->clip_distance_count + program->cull_distance_count + program->writes_layer +
+                            program->writes_viewport;
+    if (!geometry_fits(stage, stage->outputs.count + stage->writes_point_size + (program->rasterizes ? builtins : 0)))
+        stage->function.unsupported = "so many vertices of this size, counting point sizes and streamed copies";
     stage->function.hook = hook;
     const spirv_id shader = spirv_translate(&stage->function);
 

@@ -1,16 +1,18 @@
-// Blends each sample's sorted list over a copy of the target, as the output merger would have, fragment by fragment.
+// The output merger, for fragments that do not reach the GPU's own. pixel_main blends each sample's sorted list over a
+// copy of the target, and merge_main blends one fragment for the compute rasterizer.
 // TEXEL is the target's type, BLENDS says that it is not an integer one, and SAMPLES is its sample count.
-// The layout of the pool is in spirv/spirv.h, and that of the constants and the states in blend_lists.h.
+// The layout of the pool is in spirv/spirv.h, and that of the constants and the states in merger.h.
 
-cbuffer pass_constants : register(b0) {
+cbuffer constants : register(b0) {
     float4 steps;      // of each channel, in a normalized format
     uint encoding;     // channel_type; FLOAT with 16 bits is HALF
     uint has_alpha;
+    float depth_steps; // 0 for float depth
     uint width;
     uint layer_start;  // this layer's first pixel, counted from the first of the range
     uint pixel_count;
-    float depth_steps; // 0 for float depth
 };
+cbuffer one_state : register(b1) { uint4 equations[2]; };
 
 ByteAddressBuffer pool : register(t0);
 ByteAddressBuffer states : register(t1);
@@ -46,7 +48,7 @@ float4 stored(float4 color) {
     if (encoding == SRGB)
         color.rgb = to_srgb(color.rgb);
     if (encoding < FLOAT)
-        color = round(color * steps) / steps;
+        color = round(color * steps) * (1 / steps);
     if (encoding == SRGB)
         color.rgb = from_srgb(color.rgb);
     if (encoding == HALF)
@@ -77,6 +79,25 @@ float4 blend(uint3 equation, float4 source, float4 second, float4 destination, f
     const float4 s = source * factor(equation.x, source, second, destination, constant);
     const float4 d = destination * factor(equation.y, source, second, destination, constant);
     return equation.z == 1 ? s + d : equation.z == 2 ? s - d : d - s;
+}
+
+// Each equation is followed by a word of the state's; the first is the write mask.
+float4 merge(uint4 color_equation, uint4 alpha_equation, float4 source, float4 second, float4 destination, float4 constant) {
+    float4 result = clamp_to_range(source);
+    second = clamp_to_range(second);
+    constant = clamp_to_range(constant);
+    if (color_equation.z != 0)
+        result = float4(blend(color_equation.xyz, result, second, destination, constant).rgb,
+                        blend(alpha_equation.xyz, result, second, destination, constant).a);
+    return stored(result);
+}
+
+bool4 channels(uint write_mask) { return (write_mask & uint4(1, 2, 4, 8)) != 0; }
+
+float4 merge_main(float4 source : SOURCE, float4 second : SECOND, float4 destination : DESTINATION,
+                  float4 constant : FACTOR) : SV_Target {
+    const float4 result = merge(equations[0], equations[1], source, second, destination, constant);
+    return channels(equations[0].w) ? result : destination;
 }
 
 // Less one, a D3D11_COMPARISON_FUNC has a bit each for less, equal and greater.
@@ -114,20 +135,15 @@ TEXEL pixel_main(float4 position : SV_Position) : SV_Target {
             write_mask = passes(depth_test.x, depth, READ(depths)) ? write_mask : 0;
         }
 #if BLENDS
-        float4 result = clamp_to_range(asfloat(source));
-        if (color_equation.z != 0) {
-            const float4 constant = clamp_to_range(asfloat(states.Load4(state + 32)));
-            float4 second = 0;
-            if (alpha_equation.w != 0)
-                second = clamp_to_range(asfloat(pool.Load4(4 * (node + NODE_SAMPLES + 2 * SAMPLES))));
-            result = float4(blend(color_equation.xyz, result, second, color, constant).rgb,
-                            blend(alpha_equation.xyz, result, second, color, constant).a);
-        }
-        result = stored(result);
+        float4 second = 0;
+        if (alpha_equation.w != 0)
+            second = asfloat(pool.Load4(4 * (node + NODE_SAMPLES + 2 * SAMPLES)));
+        const float4 result =
+            merge(color_equation, alpha_equation, asfloat(source), second, color, asfloat(states.Load4(state + 32)));
 #else
         const TEXEL result = (TEXEL)source;
 #endif
-        color = (write_mask & uint4(1, 2, 4, 8)) != 0 ? result : color;
+        color = channels(write_mask) ? result : color;
         node = depth_and_link.y;
     }
     return color;
