@@ -207,9 +207,7 @@ static bool choose_rasterizer(backend_device *device, const VkPhysicalDeviceFeat
     device->computes = device->always_computes || (by_default && able && has_few_graphics_units(&properties));
     chosen->shaderFloat64 = chosen->shaderStorageImageWriteWithoutFormat = chosen->shaderStorageImageMultisample =
         device->computes;
-    chosen->shaderSampledImageArrayDynamicIndexing = offered->shaderSampledImageArrayDynamicIndexing;
     device->target.subgroup_size = v11.subgroupSize;
-    device->target.image_choices = offered->shaderSampledImageArrayDynamicIndexing ? MAX_IMAGE_CHOICES : 1;
     return true;
 }
 
@@ -227,6 +225,8 @@ static bool choose_features(backend_device *device, features *chosen, scrim_erro
     chosen->core.features.shaderResourceMinLod = device->target.clamps_lod = offered.core.features.shaderResourceMinLod;
     chosen->interlock.fragmentShaderPixelInterlock = device->target.interlocks =
         offered.interlock.fragmentShaderPixelInterlock;
+    chosen->v12.shaderSampledImageArrayNonUniformIndexing = offered.v12.shaderSampledImageArrayNonUniformIndexing;
+    device->target.image_choices = offered.v12.shaderSampledImageArrayNonUniformIndexing ? MAX_IMAGE_CHOICES : 1;
     return choose_rasterizer(device, &offered.core.features, &chosen->core.features, error);
 }
 

@@ -82,8 +82,8 @@ void vulkan_end_run(backend_device *device) {
     vk->CmdDispatch(device->commands, divide_up(pass->primitive_count, SETUP_GROUP_SIZE), 1, 1);
     vulkan_barrier(device);
     vk->CmdBindPipeline(device->commands, VK_PIPELINE_BIND_POINT_COMPUTE, r->pipelines.tiles);
-    vk->CmdDispatch(device->commands, divide_up(pass->size[0], tile_width(&device->target)),
-                    divide_up(pass->size[1], tile_height(&device->target)), 1);
+    vk->CmdDispatch(device->commands, divide_up(pass->size[0], GROUP_TILES_X * tile_extent(&device->target, 0)),
+                    divide_up(pass->size[1], GROUP_TILES_Y * tile_extent(&device->target, 1)), 1);
     vulkan_barrier(device);
 }
 

@@ -36,6 +36,12 @@ spirv_id spirv_double(const raster_kernel *kernel, double value) {
                           WORDS((uint32_t)bits, (uint32_t)(bits >> 32)));
 }
 
+spirv_id spirv_plane_at(const raster_kernel *kernel, const spirv_id plane[3], const spirv_id place[2]) {
+    const spirv_id row =
+        spirv_glsl(kernel->module, GLSLstd450Fma, kernel->double_type, WORDS(plane[1], place[1], plane[2]));
+    return spirv_glsl(kernel->module, GLSLstd450Fma, kernel->double_type, WORDS(plane[0], place[0], row));
+}
+
 spirv_id spirv_lane(spirv_module *m) {
     spirv_capability(m, SpvCapabilityGroupNonUniform);
     return spirv_load_uint(m,

@@ -24,6 +24,7 @@ addressed spirv_pass_memory(const raster_kernel *kernel, uint32_t word, uint32_t
 #define PASS_MEMORY(kernel, field, width) spirv_pass_memory(kernel, WORD_OF(raster_pass, field), width)
 
 spirv_id spirv_double(const raster_kernel *kernel, double value);
+spirv_id spirv_plane_at(const raster_kernel *kernel, const spirv_id plane[3], const spirv_id place[2]);
 spirv_id spirv_lane(spirv_module *module);
 spirv_id spirv_shuffle(spirv_module *module, spirv_id type, spirv_id value, spirv_id lane);
 

@@ -11,7 +11,7 @@
 
 #include "vulkan/spirv/spirv.h"
 
-enum { BIN_SIZE = 32, SETUP_GROUP_SIZE = 64, RESOLVE_GROUP_WIDTH = 8 };
+enum { BIN_SIZE = 16, GROUP_TILES_X = 2, GROUP_TILES_Y = 2, SETUP_GROUP_SIZE = 64, RESOLVE_GROUP_WIDTH = 8 };
 
 enum { TARGET_SET = PROGRAM_SET + 1, RASTER_SET_COUNT };
 enum target_binding { BINDING_SOURCE, BINDING_DESTINATION, TARGET_BINDING_COUNT };
@@ -73,8 +73,10 @@ static inline uint32_t slots_per_primitive(const linked_program *program) {
     return program->stages[SCRIM_STAGE_GEOMETRY].present ? program->geometry.max_vertices - 2 : 1;
 }
 
-static inline uint32_t tile_width(const spirv_target *target) { return target->subgroup_size > 16 ? 8 : 4; }
-static inline uint32_t tile_height(const spirv_target *target) { return target->subgroup_size / tile_width(target); }
+static inline uint32_t tile_extent(const spirv_target *target, uint32_t axis) {
+    const uint32_t width = target->subgroup_size > 16 ? 8 : 4;
+    return axis ? target->subgroup_size / width : width;
+}
 
 /* The state that is compiled into the kernels. */
 typedef struct raster_variant {

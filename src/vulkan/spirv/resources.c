@@ -11,6 +11,7 @@ typedef struct access {
     const program_resource *resource;
     uint32_t dimensions;
     spirv_id texel_type, image_type, image;
+    bool chosen; /* from an array, and not alike throughout the workgroup */
 } access;
 
 /* An image instruction's operands. The optional ones follow their mask, in the order of its bits. */
@@ -63,6 +64,12 @@ static spirv_id descriptor(const access *a, descriptor_kind kind, uint32_t slot,
     return *variable;
 }
 
+static spirv_id mark_chosen(const access *a, spirv_id id) {
+    if (a->chosen)
+        spirv_decorate(a->module, id, WORDS(SpvDecorationNonUniform));
+    return id;
+}
+
 static void load_image(access *a, uint32_t slot) {
     spirv_module *module = a->module;
     const scrim_resource_kind kind = a->resource->kind;
@@ -82,16 +89,17 @@ static void load_image(access *a, uint32_t slot) {
                                WORDS(a->texel_type, shape, 0, a->resource->is_array,
                                      kind == SCRIM_RESOURCE_TEXTURE_2D_MS, 1, SpvImageFormatUnknown));
     const descriptor_kind as = shape == SpvDimBuffer ? DESCRIPTOR_TYPED_BUFFER : DESCRIPTOR_IMAGE;
-    const bool chosen = a->function->image_choice && as == DESCRIPTOR_IMAGE;
-    spirv_id pointer = descriptor(a, as, slot,
-                                  chosen ? spirv_array_type(module, a->image_type, a->function->target->image_choices)
-                                         : a->image_type);
-    if (chosen) {
-        spirv_capability(module, SpvCapabilitySampledImageArrayDynamicIndexing);
+    a->chosen = a->function->image_choice && as == DESCRIPTOR_IMAGE;
+    spirv_id pointer = descriptor(
+        a, as, slot,
+        a->chosen ? spirv_array_type(module, a->image_type, a->function->target->image_choices) : a->image_type);
+    if (a->chosen) {
+        spirv_capability(module, SpvCapabilityShaderNonUniform);
+        spirv_capability(module, SpvCapabilitySampledImageArrayNonUniformIndexing);
         pointer = spirv_element(module, SpvStorageClassUniformConstant, a->image_type, pointer,
                                 spirv_load_uint(module, a->function->image_choice));
     }
-    a->image = spirv_load(module, a->image_type, pointer);
+    a->image = mark_chosen(a, spirv_load(module, a->image_type, mark_chosen(a, pointer)));
 }
 
 static spirv_id sampled_image(const access *a) {
@@ -99,8 +107,8 @@ static spirv_id sampled_image(const access *a) {
     const descriptor_kind kind = has(a, IR_TEXTURE_COMPARE) ? DESCRIPTOR_COMPARISON_SAMPLER : DESCRIPTOR_SAMPLER;
     const uint32_t slot = a->function->shader->code.instructions.items[a->value].b;
     const spirv_id sampler = spirv_load(a->module, type, descriptor(a, kind, slot, type));
-    return spirv_op(a->module, SpvOpSampledImage, spirv_type(a->module, SpvOpTypeSampledImage, WORDS(a->image_type)),
-                    WORDS(a->image, sampler));
+    const spirv_id combined = spirv_type(a->module, SpvOpTypeSampledImage, WORDS(a->image_type));
+    return mark_chosen(a, spirv_op(a->module, SpvOpSampledImage, combined, WORDS(a->image, sampler)));
 }
 
 /* A fetch's coordinates include its offset. */

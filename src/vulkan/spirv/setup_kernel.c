@@ -181,6 +181,32 @@ typedef struct triangle {
     spirv_id area, clockwise, front;
 } triangle;
 
+/* False for a triangle whose box holds at most 2x2 pixel centres, and which misses them all. */
+static spirv_id may_cover(const setup *s, const triangle *t, const spirv_id least[2], const spirv_id most[2]) {
+    spirv_module *m = s->module;
+    const raster_kernel *k = &s->kernel;
+    const spirv_id sign = pick(s, t->clockwise, spirv_double(k, 1), spirv_double(k, -1));
+    spirv_id may = spirv_bool(m, k->source->variant->samples > 1), ends[2][2];
+    for (uint32_t axis = 0; axis < 2; axis++) {
+        may = either(m, may, is_below(m, spirv_plus(m, least[axis], 1), most[axis]));
+        for (uint32_t high = 0; high < 2; high++)
+            ends[axis][high] =
+                exactly(s, SpvOpFAdd, unary(m, SpvOpConvertUToF, k->double_type, high ? most[axis] : least[axis]),
+                        spirv_double(k, 0.5));
+    }
+    for (uint32_t corner = 0; corner < 4; corner++) {
+        spirv_id inside = spirv_bool(m, true);
+        for (uint32_t i = 0; i < 3; i++) {
+            const spirv_id value =
+                spirv_plane_at(k, t->edges[i], (spirv_id[]){ends[0][corner % 2], ends[1][corner / 2]});
+            inside = both(m, inside,
+                          spirv_test(m, SpvOpFOrdGreaterThan, product(s, value, sign), spirv_double(k, -0x1p-17)));
+        }
+        may = either(m, may, inside);
+    }
+    return may;
+}
+
 static void write_triangle(const setup *s, const triangle *t, spirv_id slot) {
     spirv_module *m = s->module;
     const raster_kernel *k = &s->kernel;
@@ -242,10 +268,12 @@ static void set_up_triangle(const setup *s, const shaded_vertex *a, const shaded
 
     const spirv_id slot = spirv_load_uint(m, s->next_slot);
     spirv_store(m, s->next_slot, spirv_plus(m, slot, 1));
-    spirv_construct kept = spirv_if(m, visible);
+    spirv_construct faces = spirv_if(m, visible);
+    spirv_construct kept = spirv_if(m, may_cover(s, &t, least, most));
     write_triangle(s, &t, slot);
     mark_bins(s, slot, least, most);
     spirv_end(m, &kept);
+    spirv_end(m, &faces);
 }
 
 static uint32_t vertex_words(const setup *s) { return POSITION_WORDS + s->program->varying_count; }

@@ -11,7 +11,8 @@ typedef struct tiler {
     const raster_variant *variant;
     spirv_callee *pixel, *merge;
     spirv_id lane, corner[2], place[2]; /* the tile's first pixel, and this lane's */
-    spirv_id center[2];                 /* doubles */
+    spirv_id middle[2], center[2];      /* doubles: of the tile, and of the pixel */
+    spirv_id number;                    /* of the tile */
     spirv_id in_target, in_bounds;
     /* Variables. */
     spirv_id colors[MAX_SAMPLES][4], depths[MAX_SAMPLES], changed;
@@ -95,18 +96,22 @@ static void test_sample(const tiler *t, fragment *f, uint32_t sample, const spir
     f->covers[sample] = both(m, covers, passes_depth(t, f->depths[sample], sample));
 }
 
+static void unpack_plane(const tiler *t, const spirv_id *words, spirv_id plane[3]) {
+    spirv_module *m = t->module;
+    for (uint32_t i = 0; i < 3; i++) {
+        const spirv_id halves = spirv_vector(m, m->uint_type, (spirv_words){words + 2 * i, 2});
+        plane[i] = spirv_glsl(m, GLSLstd450PackDouble2x32, t->kernel.double_type, WORDS(halves));
+    }
+}
+
 /* Returns whether any of the pixel's samples is covered and passes. */
 static spirv_id rasterize(const tiler *t, fragment *f) {
     spirv_module *m = t->module;
     const spirv_id wide = t->kernel.double_type;
     spirv_id planes[PLANE_COUNT][3], any = spirv_bool(m, false);
     for (uint32_t i = 0; i < PLANE_COUNT; i++) {
-        for (uint32_t j = 0; j < 3; j++) {
-            const spirv_id halves = spirv_vector(m, m->uint_type, (spirv_words){f->words + 6 * i + 2 * j, 2});
-            planes[i][j] = spirv_glsl(m, GLSLstd450PackDouble2x32, wide, WORDS(halves));
-        }
-        f->at_center[i] =
-            fused(m, wide, planes[i][0], t->center[0], fused(m, wide, planes[i][1], t->center[1], planes[i][2]));
+        unpack_plane(t, f->words + 6 * i, planes[i]);
+        f->at_center[i] = spirv_plane_at(&t->kernel, planes[i], t->center);
     }
     for (uint32_t sample = 0; sample < t->variant->samples; sample++) {
         const int8_t *offset = SAMPLE_POSITIONS[t->variant->samples + sample];
@@ -206,6 +211,25 @@ static void draw_triangle(const tiler *t, spirv_id slot) {
 
 /* ---- Finding the tile's triangles: the lanes look at a run of words or boxes together ---- */
 
+/* Whether some of the tile is inside each edge. This also brings a group's triangles into the cache all at once. */
+static spirv_id edges_reach_tile(const tiler *t, spirv_id slot) {
+    spirv_module *m = t->module;
+    const raster_kernel *k = &t->kernel;
+    spirv_id words[TRIANGLE_WEIGHTS], reaches = spirv_bool(m, true);
+    load_words(t, slot, 0, divide_up(TRIANGLE_DEPTH, 4), words);
+    for (uint32_t i = 0; i < EDGE_COUNT; i++) {
+        spirv_id edge[3];
+        unpack_plane(t, words + 6 * i, edge);
+        spirv_id most = spirv_plane_at(k, edge, t->middle);
+        for (uint32_t axis = 0; axis < 2; axis++) {
+            const spirv_id slope = spirv_glsl(m, GLSLstd450FAbs, k->double_type, WORDS(edge[axis]));
+            most = fused(m, k->double_type, slope, spirv_double(k, tile_extent(k->source->target, axis) / 2.0), most);
+        }
+        reaches = both(m, reaches, spirv_test(m, SpvOpFOrdGreaterThan, most, spirv_double(k, 0)));
+    }
+    return reaches;
+}
+
 static void draw_group(const tiler *t, spirv_id group) {
     spirv_module *m = t->module;
     const spirv_target *target = t->kernel.source->target;
@@ -215,10 +239,14 @@ static void draw_group(const tiler *t, spirv_id group) {
     for (uint32_t axis = 0; axis < 2; axis++) {
         const spirv_id least = masked(m, divided(m, part(m, m->uint_type, box, 0), axis ? 1 << 16 : 1), UINT16_MAX);
         const spirv_id most = masked(m, divided(m, part(m, m->uint_type, box, 1), axis ? 1 << 16 : 1), UINT16_MAX);
-        const spirv_id end = spirv_plus(m, t->corner[axis], axis ? tile_height(target) : tile_width(target));
+        const spirv_id end = spirv_plus(m, t->corner[axis], tile_extent(target, axis));
         touches = both(m, touches, both(m, is_below(m, least, end), negated(m, is_below(m, most, t->corner[axis]))));
     }
-    spirv_construct triangles = for_each_bit(m, ballot(m, touches), &nth);
+    const spirv_id reaches = local(m, spirv_uint(m, 0));
+    spirv_construct near = spirv_if(m, touches);
+    update(m, reaches, edges_reach_tile(t, add(m, first, t->lane)), spirv_uint(m, 1));
+    spirv_end(m, &near);
+    spirv_construct triangles = for_each_bit(m, ballot(m, is_set(m, spirv_load_uint(m, reaches))), &nth);
     draw_triangle(t, add(m, first, nth));
     spirv_end(m, &triangles);
 }
@@ -265,13 +293,10 @@ static spirv_id read_texel(spirv_module *m, spirv_id image, spirv_id place, uint
 /* Depth is the rasterizer's own, so it lies in the order of the lanes. */
 static spirv_id depth_index(const tiler *t, uint32_t sample) {
     spirv_module *m = t->module;
-    const spirv_id tile =
-        multiply_add(m, grid_place(m, SpvBuiltInWorkgroupId, 1), grid_place(m, SpvBuiltInNumWorkgroups, 0),
-                     grid_place(m, SpvBuiltInWorkgroupId, 0));
-    return add(
-        m,
-        times(m, spirv_plus(m, times(m, tile, t->variant->samples), sample), t->kernel.source->target->subgroup_size),
-        t->lane);
+    return add(m,
+               times(m, spirv_plus(m, times(m, t->number, t->variant->samples), sample),
+                     t->kernel.source->target->subgroup_size),
+               t->lane);
 }
 
 static void load_tile(tiler *t) {
@@ -327,20 +352,32 @@ static void store_tile(const tiler *t) {
     spirv_end(m, &depth);
 }
 
+static spirv_id offset_place(const raster_kernel *k, spirv_id place, double offset) {
+    const spirv_id whole = unary(k->module, SpvOpConvertUToF, k->double_type, place);
+    return spirv_op(k->module, SpvOpFAdd, k->double_type, WORDS(whole, spirv_double(k, offset)));
+}
+
 static void place_lane(tiler *t) {
     spirv_module *m = t->module;
     const raster_kernel *k = &t->kernel;
-    const uint32_t size[] = {tile_width(k->source->target), tile_height(k->source->target)};
+    const uint32_t size[] = {tile_extent(k->source->target, 0), tile_extent(k->source->target, 1)};
+    const spirv_id subgroup =
+        spirv_load_uint(m, spirv_builtin(m, SpvStorageClassInput, SpvBuiltInSubgroupId, m->uint_type));
+    const spirv_id tile[] = {
+        add(m, times(m, grid_place(m, SpvBuiltInWorkgroupId, 0), GROUP_TILES_X),
+            masked(m, subgroup, GROUP_TILES_X - 1)),
+        add(m, times(m, grid_place(m, SpvBuiltInWorkgroupId, 1), GROUP_TILES_Y), divided(m, subgroup, GROUP_TILES_X))};
+    t->number = multiply_add(m, tile[1], times(m, grid_place(m, SpvBuiltInNumWorkgroups, 0), GROUP_TILES_X), tile[0]);
     t->lane = spirv_lane(m);
     t->in_target = t->in_bounds = spirv_bool(m, true);
     const spirv_id quad = divided(m, t->lane, 4),
                    quad_place[] = {masked(m, quad, size[0] / 2 - 1), divided(m, quad, size[0] / 2)};
     for (uint32_t axis = 0; axis < 2; axis++) {
-        t->corner[axis] = times(m, grid_place(m, SpvBuiltInWorkgroupId, axis), size[axis]);
+        t->corner[axis] = times(m, tile[axis], size[axis]);
+        t->middle[axis] = offset_place(k, t->corner[axis], size[axis] / 2.0);
         const spirv_id within = add(m, times(m, quad_place[axis], 2), masked(m, divided(m, t->lane, axis + 1), 1));
         const spirv_id place = t->place[axis] = add(m, t->corner[axis], within);
-        t->center[axis] = spirv_op(m, SpvOpFAdd, k->double_type,
-                                   WORDS(unary(m, SpvOpConvertUToF, k->double_type, place), spirv_double(k, 0.5)));
+        t->center[axis] = offset_place(k, place, 0.5);
         t->in_target = both(m, t->in_target, is_below(m, place, PASS_WORD(k, size, axis)));
         const spirv_id outside =
             either(m, is_below(m, place, PASS_WORD(k, least, axis)), is_below(m, PASS_WORD(k, most, axis), place));
@@ -349,8 +386,8 @@ static void place_lane(tiler *t) {
 }
 
 spirv_binary spirv_emit_tile_kernel(const raster_source *source, arena *memory, scrim_error *error) {
-    tiler t = {spirv_begin_kernel(source, source->target->subgroup_size, memory), .program = source->program,
-               .variant = source->variant};
+    tiler t = {spirv_begin_kernel(source, source->target->subgroup_size * GROUP_TILES_X * GROUP_TILES_Y, memory),
+               .program = source->program, .variant = source->variant};
     const program_stage merge = {.code = *source->merge};
     t.module = t.kernel.module;
     t.pixel = spirv_new_callee(&t.kernel, &t.program->stages[SCRIM_STAGE_PIXEL], SCRIM_STAGE_PIXEL);
