@@ -1,29 +1,12 @@
 /* Every allocation of a load fails in turn. The sanitizers' build checks that none leaks. */
+#include "failing_allocator.h"
 #include "support.h"
-
-static long allocations_left = -1;
-
-static bool may_allocate(void) { return allocations_left < 0 || allocations_left-- > 0; }
-
-void *__real_malloc(size_t size);
-void *__real_calloc(size_t count, size_t size);
-void *__real_reallocarray(void *old, size_t count, size_t size);
-void *__wrap_malloc(size_t size);
-void *__wrap_calloc(size_t count, size_t size);
-void *__wrap_reallocarray(void *old, size_t count, size_t size);
-
-void *__wrap_malloc(size_t size) { return may_allocate() ? __real_malloc(size) : NULL; }
-void *__wrap_calloc(size_t count, size_t size) { return may_allocate() ? __real_calloc(count, size) : NULL; }
-void *__wrap_reallocarray(void *old, size_t count, size_t size) {
-    return may_allocate() ? __real_reallocarray(old, count, size) : NULL;
-}
 
 static void fail_each_allocation(bool (*attempt)(const char *path, scrim_error *error), const char *path) {
     for (long allowed = 0;; allowed++) {
         scrim_error error = {0};
-        allocations_left = allowed;
-        const bool succeeded = attempt(path, &error), ran_out = allocations_left < 0;
-        allocations_left = -1;
+        fail_allocation_after(allowed);
+        const bool succeeded = attempt(path, &error), ran_out = an_allocation_failed();
         if (!succeeded)
             assert_int_equal(error.code, SCRIM_ERROR_OUT_OF_MEMORY);
         if (!ran_out) {

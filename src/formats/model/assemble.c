@@ -160,7 +160,7 @@ static void add_instance(loader *load, model_state *state, filling *fill, const 
         fill->position_ids[fill->vertex_count + v] = fill->vertex_count + position_of(mesh, v);
     for (uint32_t v = 0; fill->colors && !mesh->colors && v < mesh->vertex_count; v++)
         fill->colors[fill->vertex_count + v] = (scrim_color){1, 1, 1, 1};
-    if (mesh->colors)
+    if (fill->colors && mesh->colors)
         copy_per_vertex(fill->colors + fill->vertex_count, mesh->colors, sizeof *mesh->colors, mesh);
     for (size_t set = 0; set < SCRIM_MAX_TEXCOORD_SETS; set++)
         if (mesh->texcoords[set])
