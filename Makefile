@@ -24,6 +24,9 @@ bench:
 	$(MAKE) all
 	$(BUILD)/bench-compare $(BENCH_FLAGS)
 
+gallery: all
+	examples/gallery/make.sh $(BUILD)/scrim
+
 package: all
 	cd $(BUILD) && cpack
 
