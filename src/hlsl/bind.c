@@ -265,7 +265,7 @@ static route route_combined(binder *bind, bank *samplers, const ast_object *reso
 /* The textures that tex2D() implies come first, and take the number of their sampler's register if they can. */
 static route route_separate(binder *bind, bank *resources, bank *samplers, const ast_object *resource,
                             const ast_object *sampler) {
-    const bool is_implied = resource == sampler;
+    const bool is_implied = resource->type->object->kind == HLSL_OBJECT_SAMPLER;
     route way = {claim_object(bind, resources, resource, is_implied ? samplers : NULL, resource->rank),
                  .resource_index = resource->rank};
     if (is_implied) {
@@ -273,7 +273,7 @@ static route route_separate(binder *bind, bank *resources, bank *samplers, const
         while (resources->claims.items[arrival] != way.resource)
             arrival++;
         way.resource->turn = turn_by_size(way.resource->used, arrival);
-        way.resource->stated = hlsl_find_register(&sampler->variable->registers, 's', bind->lowering->profile);
+        way.resource->stated = hlsl_find_register(&resource->variable->registers, 's', bind->lowering->profile);
         way.resource->insists = false;
     } else {
         way.resource->turn = resource->variable->index;
@@ -303,13 +303,14 @@ static void route_accesses(binder *bind) {
         if (!ir_is_resource_op(instruction->op) || bind->routes[instruction->a].resource)
             continue;
         const hlsl_access *access = &lowering->accesses.items[instruction->a];
+        const bool samples = access->sampler != HLSL_NONE;
         const ast_object *objects = bind->module->objects.items, *resource = &objects[access->resource];
-        const ast_object *sampler = access->sampler == HLSL_NONE ? NULL : &objects[access->sampler];
-        bind->routes[instruction->a] = sampler && hlsl_is_direct3d9(lowering->profile)
+        const ast_object *sampler = samples ? &objects[access->sampler] : NULL;
+        bind->uniforms_used[resource->variable->index] = true;
+        bind->uniforms_used[objects[samples ? access->sampler : access->resource].variable->index] = true;
+        bind->routes[instruction->a] = samples && hlsl_is_direct3d9(lowering->profile)
                                            ? route_combined(bind, &samplers, resource, sampler)
                                            : route_separate(bind, &resources, &samplers, resource, sampler);
-        bind->uniforms_used[resource->variable->index] = true;
-        bind->uniforms_used[(sampler ? sampler : resource)->variable->index] = true;
     }
     allocate(bind, &resources);
     allocate(bind, &samplers);

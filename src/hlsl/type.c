@@ -27,11 +27,12 @@ const hlsl_base_info HLSL_BASES[BASE_COUNT] = {
 
 const hlsl_object_type HLSL_OBJECT_TYPES[] = {
     [OBJECT_STRING] = {"string", HLSL_OBJECT_STRING, TRAIT_ANY_CASE},
-    [OBJECT_SAMPLER] = {"sampler", HLSL_OBJECT_SAMPLER, TRAIT_ANY_CASE},
+    [OBJECT_ANY_SAMPLER] = {"sampler_state", HLSL_OBJECT_SAMPLER},
     [OBJECT_BYTES] = READABLE("ByteAddressBuffer", 0, RAW_BUFFER),
     [OBJECT_ANY_SHADER] = {"compiled shader", HLSL_OBJECT_SHADER},
     [OBJECT_INTERFACE] = {"interface type", HLSL_OBJECT_OTHER, TRAIT_INTERFACE},
     {"String", HLSL_OBJECT_STRING},
+    {"sampler", HLSL_OBJECT_SAMPLER, TRAIT_ANY_CASE},
     {"SamplerState", HLSL_OBJECT_SAMPLER},
     {"SamplerComparisonState", HLSL_OBJECT_SAMPLER, TRAIT_COMPARISON},
     SAMPLER("sampler1D", TEXTURE_1D),
@@ -258,7 +259,7 @@ bool hlsl_same_type(const hlsl_type *a, const hlsl_type *b) {
 
 static bool object_converts(const hlsl_type *from, const hlsl_type *to) {
     const hlsl_object_type *a = from->object, *b = to->object;
-    if (hlsl_same_type(from, to))
+    if (hlsl_same_type(from, to) || (a == &HLSL_OBJECT_TYPES[OBJECT_ANY_SAMPLER] && b->kind == HLSL_OBJECT_SAMPLER))
         return true;
     if (a->kind != b->kind || a->kind == HLSL_OBJECT_OTHER || ((a->traits ^ b->traits) & TRAIT_COMPARISON))
         return false;

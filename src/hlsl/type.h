@@ -75,7 +75,7 @@ typedef struct hlsl_object_type {
 } hlsl_object_type;
 
 /* Those that the compiler itself needs come first. The list ends with a NULL name. */
-enum { OBJECT_STRING, OBJECT_SAMPLER, OBJECT_BYTES, OBJECT_ANY_SHADER, OBJECT_INTERFACE };
+enum { OBJECT_STRING, OBJECT_ANY_SAMPLER, OBJECT_BYTES, OBJECT_ANY_SHADER, OBJECT_INTERFACE };
 extern const hlsl_object_type HLSL_OBJECT_TYPES[];
 
 typedef struct hlsl_type hlsl_type;

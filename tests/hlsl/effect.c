@@ -21,7 +21,7 @@ static const hlsl_program *program_of(const hlsl_effect *effect, const hlsl_stat
 
 TEST(parameters_have_defaults_and_annotations) {
     hlsl_effect *effect =
-        parse("static const float K = 2; static sampler hidden = sampler_state {};"
+        parse("static const float K = 2; static SamplerComparisonState hidden = sampler_state {};"
               "shared float2 scale : Size < float UIMax = K * 4; string names[] = {\"a\" \"b\", \"c\"}; >= {K, 3};"
               "float twice = scale.y * 2; cbuffer Frame { bool on = true; } string title = \"t\"; TextureCube sky[2] : "
               "register(t3);");

@@ -63,7 +63,7 @@ static void choose(reader *read, uint32_t which, ir_value results[4]) {
     hlsl_lowering *lowering = read->lowering;
     const hlsl_handle *handle = which == 0 ? &read->request->resource : &read->request->sampler;
     uint32_t number;
-    if (which == 2 || !handle->type) {
+    if (which == 2 || (which == 1 && !handle->type)) {
         emit(read, results);
     } else if (!ir_is_constant(&lowering->code, handle->value, &number)) {
         choose_at_run_time(read, which, handle, results);

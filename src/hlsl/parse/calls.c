@@ -109,8 +109,8 @@ static choice choose_function(hlsl_parser *parser, const hlsl_symbol *symbol, co
 }
 
 static ast_exprs pass_arguments(hlsl_parser *parser, const choice *search, const char *name, hlsl_location at) {
-    if (!search->best || search->is_tied)
-        refuse_call(parser, name, search->arguments, at, search->best ? "more than one function" : "no function");
+    if (search->is_tied)
+        refuse_call(parser, name, search->arguments, at, "more than one function");
     ast_exprs passed = {0};
     for (size_t i = 0; i < search->best->parameters.count; i++) {
         const ast_variable *parameter = search->best->parameters.items[i];
@@ -141,6 +141,8 @@ static ast_expr *pass_object(hlsl_parser *parser, const ast_function *method, as
 
 static ast_expr *make_call(hlsl_parser *parser, const choice *search, const char *name, ast_expr *object,
                            hlsl_location at) {
+    if (!search->best)
+        refuse_call(parser, name, search->arguments, at, "no function");
     ast_exprs passed = pass_arguments(parser, search, name, at);
     if (search->best->self) {
         object = pass_object(parser, search->best, object, at);
@@ -247,7 +249,8 @@ static const hlsl_type *product_type(hlsl_types *types, const hlsl_type *left, c
                              left->form == FORM_VECTOR ? right->columns : left->rows);
 }
 
-static const hlsl_type *intrinsic_result(hlsl_types *types, char code, const hlsl_type *type, ast_expr *const *passed) {
+static const hlsl_type *intrinsic_result(hlsl_types *types, char code, const hlsl_type *type,
+                                         const ast_exprs *arguments) {
     switch (code) {
     case 'x': return type;
     case 'b': return hlsl_with_base(types, type, BASE_BOOL);
@@ -260,7 +263,9 @@ static const hlsl_type *intrinsic_result(hlsl_types *types, char code, const hls
     case '4': return hlsl_vector_type(types, type->base, code - '0');
     case 'U': return hlsl_numeric_type(types, BASE_UINT, FORM_VECTOR, 1, 1);
     case 't': return hlsl_numeric_type(types, type->base, type->form, type->columns, type->rows);
-    case 'p': return product_type(types, passed[0]->type, passed[1]->type);
+    case 'p':
+        return hlsl_with_base(types, product_type(types, arguments->items[0]->type, arguments->items[1]->type),
+                              type->base);
     default: return &HLSL_VOID;
     }
 }
@@ -297,7 +302,7 @@ static ast_expr *check_intrinsic(hlsl_parser *parser, const hlsl_intrinsic *intr
     const size_t count = takes_any ? 0 : arguments->count;
     for (size_t i = 0; i < count; i++)
         passed[i] = pass_to_intrinsic(parser, arguments->items[i], intrinsic->parameters[i], type);
-    const hlsl_type *result = intrinsic_result(parser->types, intrinsic->result, type, passed);
+    const hlsl_type *result = intrinsic_result(parser->types, intrinsic->result, type, arguments);
     if (intrinsic->unsupported)
         return hlsl_make_unsupported(parser, result, intrinsic->unsupported, at);
     ast_expr *expr = hlsl_new_expr(parser, EXPR_INTRINSIC, result, at, passed, count);

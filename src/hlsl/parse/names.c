@@ -52,7 +52,7 @@ static hlsl_symbol *intern(hlsl_parser *parser, const char *text) {
     return hlsl_intern(parser->context, text, strlen(text));
 }
 
-static hlsl_name *bind(hlsl_parser *parser, hlsl_name name) {
+static hlsl_name *bind_name(hlsl_parser *parser, hlsl_name name) {
     name.outer = name.symbol->binding;
     return name.symbol->binding = arena_copy(parser->memory, &name, sizeof name);
 }
@@ -83,7 +83,7 @@ static const hlsl_type *numeric_type_named(hlsl_parser *parser, const char *text
 static void bind_type(hlsl_parser *parser, hlsl_symbol *symbol, const char *name, const hlsl_type *type,
                       bool is_template) {
     const uint32_t depth = strcmp(symbol->text, name) == 0 ? DEPTH_GLOBAL : DEPTH_BUILT_IN;
-    bind(parser, (hlsl_name){NAME_TYPE, symbol, .depth = depth, .is_template = is_template, .type = type});
+    bind_name(parser, (hlsl_name){NAME_TYPE, symbol, .depth = depth, .is_template = is_template, .type = type});
 }
 
 static void bind_object_type(hlsl_parser *parser, hlsl_symbol *symbol, const hlsl_object_type *object) {
@@ -127,15 +127,15 @@ void hlsl_declare_builtins(hlsl_parser *parser) {
     bind_type(parser, intern(parser, "InputPatch"), "InputPatch", &HLSL_VOID, true);
     bind_type(parser, intern(parser, "OutputPatch"), "OutputPatch", &HLSL_VOID, true);
     for (const hlsl_intrinsic *intrinsic = HLSL_INTRINSICS; intrinsic->name; intrinsic++)
-        bind(parser, (hlsl_name){NAME_INTRINSIC, intern(parser, intrinsic->name), .intrinsic = intrinsic});
+        bind_name(parser, (hlsl_name){NAME_INTRINSIC, intern(parser, intrinsic->name), .intrinsic = intrinsic});
     for (const hlsl_method *method = HLSL_METHODS; method->name; method++)
         if (method->receivers & ON_SAMPLER)
-            bind(parser, (hlsl_name){NAME_SAMPLING, intern(parser, method->name)});
+            bind_name(parser, (hlsl_name){NAME_SAMPLING, intern(parser, method->name)});
     for (const hlsl_token *token = parser->token; token->kind != TOKEN_END; token++)
         if (token->kind == TOKEN_IDENTIFIER && token->symbol->keyword == KEYWORD_UNSEEN)
             classify(parser, token->symbol, token->location);
     parser->string_type = hlsl_new_object_type(parser->types, &HLSL_OBJECT_TYPES[OBJECT_STRING], NULL);
-    parser->sampler_type = hlsl_new_object_type(parser->types, &HLSL_OBJECT_TYPES[OBJECT_SAMPLER], NULL);
+    parser->sampler_type = hlsl_new_object_type(parser->types, &HLSL_OBJECT_TYPES[OBJECT_ANY_SAMPLER], NULL);
     parser->shader_type = hlsl_new_object_type(parser->types, &HLSL_OBJECT_TYPES[OBJECT_ANY_SHADER], NULL);
 }
 
@@ -153,7 +153,7 @@ void hlsl_close_scope(hlsl_parser *parser) {
 
 static hlsl_name *bind_in_scope(hlsl_parser *parser, hlsl_name name) {
     name.depth = parser->depth;
-    hlsl_name *bound = bind(parser, name);
+    hlsl_name *bound = bind_name(parser, name);
     ARENA_PUSH(parser->memory, parser->names, bound);
     return bound;
 }
@@ -188,7 +188,7 @@ hlsl_name *hlsl_declare(hlsl_parser *parser, hlsl_name name, hlsl_location at) {
     if (parser->inside.space && parser->depth == parser->inside.depth) {
         ARENA_PUSH(parser->memory, parser->inside.space->members, bound);
         name.symbol = qualify(parser, parser->inside.space, name.symbol);
-        bind(parser, name);
+        bind_name(parser, name);
     }
     return bound;
 }
