@@ -32,8 +32,8 @@ static bool check_or_fail_device(backend_device *device, VkResult result, const 
 /* ---- Deferred disposal ---- */
 
 void vulkan_release(backend_device *device, vulkan_object *object, size_t bytes) {
-    if (object->pinned)
-        vulkan_unpin(device, object, NULL);
+    if (vulkan_keep_for_journals(device, object))
+ return;
     object->next = NULL;
     object->last_batch = vulkan_latest_batch(device);
     *(device->oldest_released ? &device->newest_released->next : &device->oldest_released) = object;
@@ -104,7 +104,8 @@ bool vulkan_wait(backend_device *device, uint64_t batch, scrim_error *error) {
 }
 
 bool vulkan_finish(backend_device *device, scrim_error *error) {
-    return vulkan_wait(device, vulkan_latest_batch(device), error);
+    vulkan_release_kept(device);
+ return vulkan_wait(device, vulkan_latest_batch(device), error);
 }
 
 bool vulkan_reclaim(backend_device *device) {

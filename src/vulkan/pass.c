@@ -139,8 +139,10 @@ static bool defer_clear(backend_device *device, const backend_target *target, Vk
     if ((!same_target(target, &texture->clear.target) && !vulkan_settle(device, texture, error)) ||
         !vulkan_unpin(device, &texture->object, error))
         return false;
-    if (aspects & VK_IMAGE_ASPECT_DEPTH_BIT)
-        vulkan_drop_journal(device, texture);
+    if (aspects & VK_IMAGE_ASPECT_DEPTH_BIT) {
+ vulkan_drop_journal(device, texture);
+ vulkan_release_kept(device);
+}
     texture->runs_left = RUNS_PER_CLEAR;
     texture->clear.aspects |= aspects & texture->aspects;
     texture->clear.target = *target;

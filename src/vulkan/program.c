@@ -1,5 +1,6 @@
 /* Programs, and what pipelines of any kind are made from. */
 #include "base/default_floats.h"
+#include "vulkan/compute/journal.h"
 #include "vulkan/compute/rasterizer.h"
 
 bool vulkan_create_set_layout(backend_device *device, const VkDescriptorSetLayoutBinding *bindings, uint32_t count,
@@ -162,6 +163,9 @@ backend_program *vulkan_create_program(backend_device *device, const linked_prog
 }
 
 void vulkan_destroy_program(backend_device *device, backend_program *program) {
-    if (program)
-        vulkan_release(device, &program->object, 0);
+    if (!program)
+        return;
+    /* A journal's draws need the linked program, which goes now. A failure stays with the device. */
+    vulkan_unpin(device, &program->object, NULL);
+    vulkan_release(device, &program->object, 0);
 }

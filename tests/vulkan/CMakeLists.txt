@@ -5,10 +5,30 @@ set(environment SCRIM_BACKEND=vulkan VK_DRIVER_FILES=${lavapipe} VK_INSTANCE_LAY
     VK_LAYER_SETTINGS_PATH=${CMAKE_CURRENT_SOURCE_DIR}/vk_layer_settings.txt
     LSAN_OPTIONS=suppressions=${CMAKE_CURRENT_SOURCE_DIR}/driver_leaks.txt)
 
+# scrim_validate(TEST VARIABLE=value...)
+function(scrim_validate name)
+    set_tests_properties(${name} PROPERTIES
+        ENVIRONMENT "${environment};${ARGN}" FAIL_REGULAR_EXPRESSION "Validation (Error|Warning)")
+endfunction()
+
 scrim_test(vulkan-errors SOURCES errors.c LIBRARIES scrim_core -Wl,--wrap=dlopen,--wrap=dlsym)
+scrim_test(vulkan-seams SOURCES seams.c LIBRARIES pipeline_harness)
 scrim_pipeline_suite(vulkan)
-set_tests_properties(vulkan-errors pipeline-vulkan PROPERTIES
-    ENVIRONMENT "${environment}" FAIL_REGULAR_EXPRESSION "Validation (Error|Warning)")
+foreach(test vulkan-errors vulkan-seams pipeline-vulkan)
+    scrim_validate(${test})
+endforeach()
+
+foreach(test fixed-lighting fixed-stages effect-passes mesh particles)
+    add_test(NAME ${test}-vulkan COMMAND test-${test})
+    scrim_validate(${test}-vulkan)
+endforeach()
+
+# lavapipe is slow to compile the compute rasterizer's kernels, so that gets only a part of the suite.
+add_test(NAME vulkan-compute-seams COMMAND test-vulkan-seams)
+add_test(NAME vulkan-compute-pipeline COMMAND test-pipeline *_x4)
+foreach(test vulkan-compute-seams vulkan-compute-pipeline)
+    scrim_validate(${test} SCRIM_VULKAN_RASTERIZER=compute)
+endforeach()
 
 if(TARGET spirv-check)
     add_test(NAME vulkan-spirv COMMAND spirv-check features.fx WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR})

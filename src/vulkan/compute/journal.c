@@ -144,6 +144,26 @@ bool vulkan_replay_journal(backend_device *device, backend_texture *texture, scr
     return replayed || vulkan_lose_work(device, &failure, error);
 }
 
+bool vulkan_keep_for_journals(backend_device *device, vulkan_object *object) {
+    const depth_journal *journal = device->journals;
+    while (journal && object->pinned < journal->number)
+        journal = journal->next;
+    if (journal) {
+        object->next = device->kept;
+        device->kept = object;
+    }
+    return journal;
+}
+
+void vulkan_release_kept(backend_device *device) {
+    vulkan_object *object = device->kept;
+    device->kept = NULL;
+    for (vulkan_object *next; object; object = next) {
+        next = object->next;
+        vulkan_release(device, object, 0);
+    }
+}
+
 bool vulkan_unpin(backend_device *device, const vulkan_object *object, scrim_error *error) {
     for (depth_journal *journal = device->journals; journal;) {
         if (object && object->pinned < journal->number) {
@@ -164,4 +184,5 @@ void vulkan_destroy_journal(backend_device *device, const backend_texture *textu
     vulkan_destroy_buffer(device, texture->journal->depths);
     ARRAY_FREE(texture->journal->entries);
     free(texture->journal);
+ vulkan_release_kept(device);
 }

@@ -26,7 +26,12 @@ bool vulkan_replay_journal(backend_device *device, backend_texture *texture, scr
 void vulkan_drop_journal(backend_device *device, const backend_texture *texture);
 void vulkan_destroy_journal(backend_device *device, const backend_texture *texture);
 
-/* Replays the journals that use an object, before it is changed or destroyed; with NULL, all of them. */
+/* Takes over a destroyed object if a journal uses it, and returns whether it did. */
+bool vulkan_keep_for_journals(backend_device *device, vulkan_object *object);
+/* Releases those that no journal uses any more. Not while one is being replayed. */
+void vulkan_release_kept(backend_device *device);
+
+/* Replays the journals that use an object, before it is changed; with NULL, all of them. */
 bool vulkan_unpin(backend_device *device, const vulkan_object *object, scrim_error *error);
 
 #endif
