@@ -7,7 +7,7 @@ static void destroy_device(backend_device *device) {
     if (device->handle) {
         device->vk.DeviceWaitIdle(device->handle);
         vulkan_release_kept(device);
- vulkan_release_sorted(device);
+        vulkan_release_sorted(device);
         vulkan_destroy_rasterizer(device);
         vulkan_release_bindings(device);
         vulkan_destroy_commands(device);

@@ -82,6 +82,7 @@ backend_buffer *vulkan_create_buffer(backend_device *device, size_t size, scrim_
     return NULL;
 }
 
+/* The sizes of index at which the written bytes could be, or complete, one of all ones. */
 static uint32_t find_cut_sizes(const uint32_t *words, size_t offset, size_t size) {
     if (offset % 2 || size % 2)
         return sizeof(uint16_t) | sizeof(uint32_t);
@@ -101,10 +102,11 @@ bool vulkan_write_buffer(backend_device *device, backend_buffer *buffer, size_t 
     if (!staging)
         return false;
     memcpy(staging->memory.mapped, data, size);
-    if (device->computes)
-        buffer->cut_sizes |= find_cut_sizes((const uint32_t *)staging->memory.mapped, offset, size);
     const bool written = vulkan_preserve(device, buffer, NULL, error) &&
                          vulkan_copy_buffer(device, buffer, staging, (VkBufferCopy){0, offset, size}, error);
+    if (written && device->computes)
+        buffer->cut_sizes = (size < buffer->size ? buffer->cut_sizes : 0) |
+                            find_cut_sizes((const uint32_t *)staging->memory.mapped, offset, size);
     vulkan_destroy_buffer(device, staging);
     return written;
 }

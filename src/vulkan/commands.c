@@ -33,7 +33,7 @@ static bool check_or_fail_device(backend_device *device, VkResult result, const 
 
 void vulkan_release(backend_device *device, vulkan_object *object, size_t bytes) {
     if (vulkan_keep_for_journals(device, object))
- return;
+        return;
     object->next = NULL;
     object->last_batch = vulkan_latest_batch(device);
     *(device->oldest_released ? &device->newest_released->next : &device->oldest_released) = object;
@@ -105,7 +105,7 @@ bool vulkan_wait(backend_device *device, uint64_t batch, scrim_error *error) {
 
 bool vulkan_finish(backend_device *device, scrim_error *error) {
     vulkan_release_kept(device);
- return vulkan_wait(device, vulkan_latest_batch(device), error);
+    return vulkan_wait(device, vulkan_latest_batch(device), error);
 }
 
 bool vulkan_reclaim(backend_device *device) {

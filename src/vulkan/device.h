@@ -187,7 +187,7 @@ struct backend_device {
     struct compute_rasterizer *rasterizer; /* NULL unless it `computes` */
     struct depth_journal *journals;
     uint64_t journal_count;
- vulkan_object *kept; /* destroyed, but a journal uses them */
+    vulkan_object *kept; /* destroyed, but a journal uses them */
 };
 
 #define VULKAN_GRAPHICS_STAGES \

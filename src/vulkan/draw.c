@@ -97,8 +97,14 @@ static bool start_pass(backend_device *device, const backend_state *state, const
 
 /* ---- Dynamic state ---- */
 
-static void set_viewports(backend_device *device, const backend_viewports *from) {
-    const float least = device->limits.viewportBoundsRange[0], most = device->limits.viewportBoundsRange[1];
+static bool viewport_fits(const VkPhysicalDeviceLimits *limits, const scrim_viewport *viewport) {
+    return viewport->width <= (float)limits->maxViewportDimensions[0] &&
+           viewport->height <= (float)limits->maxViewportDimensions[1] &&
+           MIN(viewport->x, viewport->y) >= limits->viewportBoundsRange[0] &&
+           MAX(viewport->x + viewport->width, viewport->y + viewport->height) <= limits->viewportBoundsRange[1];
+}
+
+static bool set_viewports(backend_device *device, const backend_viewports *from, scrim_error *error) {
     VkViewport viewports[SCRIM_MAX_VIEWPORTS];
     VkRect2D scissors[SCRIM_MAX_VIEWPORTS];
     for (uint32_t i = 0; i < from->count; i++) {
@@ -109,15 +115,19 @@ static void set_viewports(backend_device *device, const backend_viewports *from)
             scissors[i] = (VkRect2D){0};
             continue;
         }
+        if (!viewport_fits(&device->limits, viewport))
+            return FAIL(error, SCRIM_ERROR_UNSUPPORTED, "this GPU's viewports are at most %u pixels across",
+                        device->limits.maxViewportDimensions[0]);
         /* A negative height turns Vulkan's y, which points down, into Direct3D's. */
-        const float left = MAX(viewport->x, least), bottom = MIN(viewport->y + viewport->height, most);
-        viewports[i] =
-            (VkViewport){left, bottom, viewport->width, -viewport->height, viewport->min_depth, viewport->max_depth};
+        viewports[i] = (VkViewport){viewport->x,         viewport->y + viewport->height,
+                                    viewport->width,     -viewport->height,
+                                    viewport->min_depth, viewport->max_depth};
         scissors[i] = (VkRect2D){{bounds->left, bounds->top},
                                  {(uint32_t)(bounds->right - bounds->left), (uint32_t)(bounds->bottom - bounds->top)}};
     }
     device->vk.CmdSetViewportWithCount(device->commands, from->count, viewports);
     device->vk.CmdSetScissorWithCount(device->commands, from->count, scissors);
+    return true;
 }
 
 static void set_stencil_face(backend_device *device, VkStencilFaceFlags which, const scrim_stencil_face *face) {
@@ -175,8 +185,8 @@ static bool set_fixed_state(backend_device *device, const backend_state *state, 
     if (!vulkan_bind_pipeline(device, state, topology, error))
         return false;
     device->topology = topology;
-    if (changed & CHANGED_VIEWPORTS)
-        set_viewports(device, &state->viewports);
+    if (changed & CHANGED_VIEWPORTS && !set_viewports(device, &state->viewports, error))
+        return false;
     if (changed & (CHANGED_OUTPUT | (device->sorting ? CHANGED_PROGRAM : 0)))
         set_output(device, state);
     if (changed & (CHANGED_INPUT | CHANGED_PROGRAM))

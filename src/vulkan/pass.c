@@ -140,9 +140,9 @@ static bool defer_clear(backend_device *device, const backend_target *target, Vk
         !vulkan_unpin(device, &texture->object, error))
         return false;
     if (aspects & VK_IMAGE_ASPECT_DEPTH_BIT) {
- vulkan_drop_journal(device, texture);
- vulkan_release_kept(device);
-}
+        vulkan_drop_journal(device, texture);
+        vulkan_release_kept(device);
+    }
     texture->runs_left = RUNS_PER_CLEAR;
     texture->clear.aspects |= aspects & texture->aspects;
     texture->clear.target = *target;

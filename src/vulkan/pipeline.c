@@ -279,6 +279,7 @@ static void key_output(pipeline_key *key, const backend_device *device, const ba
     key->variant.sorted = sorted;
     key->variant.dual_source = output->dual_source;
     key->variant.alpha_to_coverage = output->blend.alpha_to_coverage && state->program->linked->color_mask & 1;
+    /* llvmpipe's own conversion lets NaN through, and Vulkan has none for an output without a target. */
     key->variant.computes_coverage =
         key->variant.alpha_to_coverage && (device->sorting || device->is_software || !state->targets.color[0].texture);
     key->variant.target_mask = output->dual_source << 1;

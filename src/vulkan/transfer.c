@@ -216,7 +216,8 @@ static bool finish_mips_on_host(backend_device *device, backend_texture *texture
 
 static bool halves_evenly(uint32_t extent) { return extent == 1 || extent % 2 == 0; }
 
-/* A blit is a box filter only where it halves the size, so from the first odd mip on the host does the work. */
+/* A blit is a box filter only where it halves the size, so from the first odd mip on the host does the work. It does
+ * all of it for a software driver, whose blits are no quicker and round worse. */
 bool vulkan_generate_mips(backend_device *device, backend_texture *texture, scrim_error *error) {
     const VkFormatFeatureFlags needed = VK_FORMAT_FEATURE_BLIT_SRC_BIT | VK_FORMAT_FEATURE_BLIT_DST_BIT |
                                         VK_FORMAT_FEATURE_SAMPLED_IMAGE_FILTER_LINEAR_BIT;

@@ -25,8 +25,9 @@ endforeach()
 
 # lavapipe is slow to compile the compute rasterizer's kernels, so that gets only a part of the suite.
 add_test(NAME vulkan-compute-seams COMMAND test-vulkan-seams)
-add_test(NAME vulkan-compute-pipeline COMMAND test-pipeline *_x4)
-foreach(test vulkan-compute-seams vulkan-compute-pipeline)
+add_test(NAME vulkan-compute-coverage COMMAND test-pipeline *cover*)
+add_test(NAME vulkan-compute-planes COMMAND test-pipeline *plane*)
+foreach(test vulkan-compute-seams vulkan-compute-coverage vulkan-compute-planes)
     scrim_validate(${test} SCRIM_VULKAN_RASTERIZER=compute)
 endforeach()
 

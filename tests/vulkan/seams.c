@@ -37,9 +37,10 @@ DRAW_TEST(constants_of_any_size_reach_their_own_draws) {
         numbers[i] = (float)i;
     scrim_buffer *changing = use_constants(SCRIM_STAGE_PIXEL, 0, numbers, FLOATS * sizeof *numbers);
     use_constants(SCRIM_STAGE_PIXEL, 1, numbers, FLOATS * sizeof *numbers);
-    use_shader("ps_4_0", "cbuffer a : register(b0) { float4 first[4096]; } cbuffer b : register(b1) { float4 second[4096]; }"
-                         "float4 main(nointerpolation float4 c : COLOR) : SV_Target {"
-                         "    return float4(first[c.r].x, second[c.r + 4095].w, second[c.r + 4096].x, 1); }");
+    use_shader("ps_4_0",
+               "cbuffer a : register(b0) { float4 first[4096]; } cbuffer b : register(b1) { float4 second[4096]; }"
+               "float4 main(nointerpolation float4 c : COLOR) : SV_Target {"
+               "    return float4(first[c.r].x, second[c.r + 4095].w, second[c.r + 4096].x, 1); }");
     fill(0, RED(0));
     for (uint32_t draw = 1; draw < DRAWS; draw++) {
         OK(scrim_buffer_update, changing, 0, &numbers[draw], sizeof *numbers);
@@ -74,7 +75,8 @@ static void draw_slope(float red) {
 DRAW_TEST(a_second_pass_finds_an_equal_depth) {
     use_targets((target_desc){16, 16, .depth = SCRIM_FORMAT_D24_UNORM_S8_UINT});
     draw_slope(1);
-    OK(scrim_buffer_update, scrim_get_state(rig.device)->vertex_buffers[0].buffer, 0, &(test_vertex){0}, sizeof(test_vertex));
+    OK(scrim_buffer_update, scrim_get_state(rig.device)->vertex_buffers[0].buffer, 0, &(test_vertex){0},
+       sizeof(test_vertex));
     SET(depth_stencil, &(scrim_depth_stencil_state){.depth_func = SCRIM_COMPARISON_EQUAL, .stencil_enable = true});
     draw_slope(2);
     assert_all(read_color(0), RED(2), 1e-6);
@@ -82,10 +84,12 @@ DRAW_TEST(a_second_pass_finds_an_equal_depth) {
 
 DRAW_TEST(depth_outlives_the_buffer_and_texture_that_shaped_it) {
     use_targets((target_desc){2, 1, .depth = SCRIM_FORMAT_D32_FLOAT});
-    const test_vertex corners[] = {vertex_at(0, 0, 0.25, RED(1)), vertex_at(8, 0, 0.25, RED(1)), vertex_at(0, 4, 0.25, RED(1))};
+    const test_vertex corners[] = {vertex_at(0, 0, 0.25, RED(1)), vertex_at(8, 0, 0.25, RED(1)),
+                                   vertex_at(0, 4, 0.25, RED(1))};
     scrim_buffer *vertices = scrim_buffer_create(rig.device, &(scrim_buffer_desc){sizeof corners, corners}, &rig.error);
     scrim_texture *holes = scrim_texture_create(
-        rig.device, &(scrim_texture_desc){.format = SCRIM_FORMAT_R32_FLOAT, .width = 2, .data = (float[]){1, -1}}, &rig.error);
+        rig.device, &(scrim_texture_desc){.format = SCRIM_FORMAT_R32_FLOAT, .width = 2, .data = (float[]){1, -1}},
+        &rig.error);
     use_shader("ps_4_0", "Texture2D<float> holes;"
                          "float4 main(V v) : SV_Target { clip(holes.Load(int3(v.position.xy, 0))); return v.color; }");
     SET(vertex_buffer, 0, &(scrim_vertex_binding){vertices, sizeof(test_vertex)});
@@ -128,12 +132,14 @@ DRAW_TEST(each_sprite_keeps_its_own_texture) {
     use_shader("gs_4_0", "[maxvertexcount(4)] void main(point V p[1], inout TriangleStream<V> s) {"
                          "    for (int i = 0; i < 4; i++) { V v = p[0];"
                          "        v.position.xy += float2((i & 1) * 0.1, -(i & 2)); s.Append(v); } }");
-    use_shader("ps_4_0", "Texture2D map; SamplerState s; float4 main(V v) : SV_Target { return map.Sample(s, v.color.rg); }");
+    use_shader("ps_4_0",
+               "Texture2D map; SamplerState s; float4 main(V v) : SV_Target { return map.Sample(s, v.color.rg); }");
     test_vertex points[COUNT];
     scrim_texture *textures[COUNT];
     for (uint32_t i = 0; i < COUNT; i++) {
         points[i] = vertex_at(i, 0, 0, RED(0));
-        textures[i] = make_texture((scrim_texture_desc){.format = SCRIM_FORMAT_R32_FLOAT, .width = 1, .data = &(float){i + 1}});
+        textures[i] =
+            make_texture((scrim_texture_desc){.format = SCRIM_FORMAT_R32_FLOAT, .width = 1, .data = &(float){i + 1}});
     }
     use_vertices(points, COUNT);
     for (uint32_t i = 0; i < COUNT; i++) {

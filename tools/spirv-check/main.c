@@ -7,7 +7,7 @@
 #include "base/error.h"
 #include "hlsl/effect.h"
 #include "pipeline/link/link.h"
-#include "vulkan/spirv/spirv.h"
+#include "vulkan/compute/rasterizer.h"
 
 static const char USAGE[] = "usage: spirv-check FILE [ENTRY:PROFILE]...\n"
                             "Validates the SPIR-V of the named entry points, or else of every shader that the effect "
@@ -101,6 +101,23 @@ static scrim_stream_layout *fit_streams(checker *c, const scrim_shader_info *inf
     return scrim_stream_layout_create(c->device, &desc, &c->error);
 }
 
+/* The compute rasterizer's kernels call the shaders as plain functions. */
+static bool validate_kernels(checker *c, const linked_program *program, const spirv_layout *layout,
+                             const spirv_target *target, scrim_stage stage) {
+    static const raster_variant VARIANT = {.topology = SCRIM_TOPOLOGY_TRIANGLE_LIST,
+                                           .cull = SCRIM_CULL_BACK,
+                                           .samples = 2,
+                                           .sample_mask = 3,
+                                           .depth_func = SCRIM_COMPARISON_LESS,
+                                           .writes_depth = true,
+                                           .clips_depth = true};
+    const raster_source source = {program, layout, &VARIANT, target, &(ir_code){0}};
+    if (stage == SCRIM_STAGE_VERTEX)
+        return validate(c, spirv_emit_setup_kernel(&source, &c->memory, &c->error));
+    return !vulkan_program_suits_compute(program, layout) ||
+           validate(c, spirv_emit_tile_kernel(&source, &c->memory, &c->error));
+}
+
 static bool emit_and_validate(checker *c, const link_key *key, scrim_stage stage) {
     link_result *linked = ARENA_NEW(&c->memory, link_result);
     if (!link_program(key, linked, &c->memory, &c->error))
@@ -108,7 +125,8 @@ static bool emit_and_validate(checker *c, const link_key *key, scrim_stage stage
     for (size_t i = 0; i < COUNT_OF(TARGETS) && linked->program.stages[stage].present; i++) {
         const spirv_layout layout = spirv_plan_layout(&linked->program, &TARGETS[i], &c->memory);
         if (!validate(c, spirv_emit_stage(&linked->program, stage, &layout, &VARIANTS[i], &TARGETS[i], &c->memory,
-                                          &c->error)))
+                                          &c->error)) ||
+            !validate_kernels(c, &linked->program, &layout, &TARGETS[i], stage))
             return false;
     }
     return true;

@@ -184,5 +184,5 @@ void vulkan_destroy_journal(backend_device *device, const backend_texture *textu
     vulkan_destroy_buffer(device, texture->journal->depths);
     ARRAY_FREE(texture->journal->entries);
     free(texture->journal);
- vulkan_release_kept(device);
+    vulkan_release_kept(device);
 }
