@@ -15,8 +15,12 @@ import time
 from pathlib import Path
 
 SAMPLES = Path("/usr/share/assimp/models")
-DEFAULT_MODELS = ["OBJ/regr01.obj", "OBJ/WusonOBJ.obj", "glTF2/BoxTextured-glTF/BoxTextured.gltf",
-                  "glTF2/2CylinderEngine-glTF-Binary/2CylinderEngine.glb"]
+DEFAULT_MODELS = [
+    "OBJ/regr01.obj",
+    "OBJ/WusonOBJ.obj",
+    "glTF2/BoxTextured-glTF/BoxTextured.gltf",
+    "glTF2/2CylinderEngine-glTF-Binary/2CylinderEngine.glb",
+]
 
 
 def run_once(command, output, environment):
@@ -34,13 +38,21 @@ def run_once(command, output, environment):
 
 def compare(model, arguments, folder, environment):
     ours, theirs = folder / f"{model.stem}-scrim.png", folder / f"{model.stem}-f3d.png"
-    commands = {ours: [arguments.scrim, "render", model, "--size", "512x512", "-o", ours],
-                theirs: ["f3d", "--dry-run", "--resolution=512,512", f"--output={theirs}", model]}
+    commands = {
+        ours: [arguments.scrim, "render", model, "--size", "512x512", "-o", ours],
+        theirs: ["f3d", "--dry-run", "--resolution=512,512", f"--output={theirs}", model],
+    }
     # The two take turns, and the first round only warms the caches.
-    rounds = [[run_once(command, output, environment) for output, command in commands.items()] for _ in range(arguments.runs + 1)][1:]
+    rounds = [
+        [run_once(command, output, environment) for output, command in commands.items()]
+        for _ in range(arguments.runs + 1)
+    ][1:]
     (our_time, our_peak), (their_time, their_peak) = [map(statistics.median, zip(*runs)) for runs in zip(*rounds)]
-    print(f"| {model.name} | {our_time * 1000:.0f} ms | {their_time * 1000:.0f} ms | {their_time / our_time:.1f}× "
-          f"| {our_peak:.0f} MiB | {their_peak:.0f} MiB | {our_peak / their_peak:.2f} |", flush=True)
+    print(
+        f"| {model.name} | {our_time * 1000:.0f} ms | {their_time * 1000:.0f} ms | {their_time / our_time:.1f}× "
+        f"| {our_peak:.0f} MiB | {their_peak:.0f} MiB | {our_peak / their_peak:.2f} |",
+        flush=True,
+    )
 
 
 def main():
@@ -51,10 +63,14 @@ def main():
     parser.add_argument("--keep", type=Path, help="leave the pictures in this folder")
     arguments = parser.parse_args()
     xvfb = "Xvfb -displayfd 1 -noreset -nolisten tcp -screen 0 1024x768x24".split()
-    with tempfile.TemporaryDirectory() as scratch, subprocess.Popen(xvfb, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL) as server:
+    with tempfile.TemporaryDirectory() as scratch, subprocess.Popen(
+        xvfb, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL
+    ) as server:
         try:
             environment = {**os.environ, "DISPLAY": ":" + server.stdout.readline().decode().strip()}
-            print("| File | scrim | F3D | Speed | scrim's memory | F3D's memory | Share |\n|---|---|---|---|---|---|---|")
+            print(
+                "| File | scrim | F3D | Speed | scrim's memory | F3D's memory | Share |\n|---|---|---|---|---|---|---|"
+            )
             for model in arguments.models:
                 compare(model, arguments, arguments.keep or Path(scratch), environment)
         finally:

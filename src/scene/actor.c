@@ -132,24 +132,6 @@ static bool choose_effects(actor *one, assets *store, scrim_error *error) {
     return true;
 }
 
-static bool is_black(scrim_color color) { return color.r == 0 && color.g == 0 && color.b == 0; }
-
-/* Games that drew with lighting off never read the materials, so some models have textures and are black throughout.
- * Under the default lights, whose purpose is to show the model, the textures count as those games had them. */
-static bool reveal_textures(actor *one, const scrim_scene *scene, scrim_error *error) {
-    const scrim_mesh_desc *const geometry = &one->model->geometry;
-    bool reveals = !scene->light_count && !scene->unlit && !one->shading;
-    for (uint32_t i = 0; i < geometry->subset_count; i++)
-        reveals &= is_black(geometry->subsets[i].material.diffuse) && is_black(geometry->subsets[i].material.emissive);
-    for (uint32_t i = 0; reveals && i < geometry->subset_count; i++) {
-        scrim_subset subset = *scrim_mesh_subset(one->drawn->mesh, i);
-        subset.material.diffuse = subset.material.ambient = (scrim_color){1, 1, 1, subset.material.diffuse.a};
-        if (subset.texture && !scrim_mesh_set_subset(one->drawn->mesh, i, &subset, error))
-            return false;
-    }
-    return true;
-}
-
 static bool finish_subset(actor *one, assets *store, uint32_t index, scrim_error *error) {
     actor_subset *const extra = &one->subsets[index];
     scrim_subset subset = *scrim_mesh_subset(one->drawn->mesh, index);
@@ -183,7 +165,7 @@ bool actor_load(actor *result, assets *store, const scrim_scene_model *desc, sha
     result->subsets = ARENA_ARRAY(&store->memory, actor_subset, subset_count);
     result->drawn = result->file ? scrim_model_mesh_create_once(result->file, store->device, error)
                                  : scrim_model_mesh_create(result->model, store->device, error);
-    if (!result->drawn || !reveal_textures(result, store->scene, error))
+    if (!result->drawn)
         return false;
     for (uint32_t i = 0; i < desc->material_count; i++)
         if (!apply_material(result, store, &desc->materials[i], !shared, error))

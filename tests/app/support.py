@@ -15,7 +15,20 @@ BUILD = Path(os.environ.get("SCRIM_BUILD", SOURCE / "build"))
 SCRIM = str(BUILD / "scrim")
 
 # Shows x and y from -2 to 2 on 16 by 16 pixels, so a unit is four pixels.
-FLAT = ["--size", "16x16", "--samples", "1", "--eye", "0,0,-5", "--target", "0,0,0", "--ortho", "4", "--background", "#000000"]
+FLAT = [
+    "--size",
+    "16x16",
+    "--samples",
+    "1",
+    "--eye",
+    "0,0,-5",
+    "--target",
+    "0,0,0",
+    "--ortho",
+    "4",
+    "--background",
+    "#000000",
+]
 BLACK, WHITE, RED, GREEN, BLUE = (0, 0, 0), (255, 255, 255), (255, 0, 0), (0, 255, 0), (0, 0, 255)
 
 
@@ -38,17 +51,17 @@ class Picture:
         self.channels = step = 3 if kind == 2 else 4
         packed, position = b"", 8
         while position < len(data):
-            size, name = struct.unpack(">I4s", data[position:position + 8])
-            packed += data[position + 8:position + 8 + size] if name == b"IDAT" else b""
+            size, name = struct.unpack(">I4s", data[position : position + 8])
+            packed += data[position + 8 : position + 8 + size] if name == b"IDAT" else b""
             position += 12 + size
         raw, pitch = zlib.decompress(packed), self.width * step + 1
         above, self.pixels = bytes(step + pitch), []
         for start in range(0, len(raw), pitch):
-            row = bytearray(step) + raw[start + 1:start + pitch]
+            row = bytearray(step) + raw[start + 1 : start + pitch]
             guess = [None, lambda a, b, c: a, lambda a, b, c: b, lambda a, b, c: (a + b) // 2, paeth][raw[start]]
             for i in range(step, len(row) if guess else 0):
                 row[i] = (row[i] + guess(row[i - step], above[i], above[i - step])) & 255
-            self.pixels += [tuple(row[i:i + step]) for i in range(step, len(row), step)]
+            self.pixels += [tuple(row[i : i + step]) for i in range(step, len(row), step)]
             above = row
 
     def __getitem__(self, place):
@@ -72,12 +85,16 @@ def png(rows):
     return b"\x89PNG\r\n\x1a\n" + chunk(b"IHDR", header) + chunk(b"IDAT", zlib.compress(raw)) + chunk(b"IEND", b"")
 
 
-def quad(color=(1, 1, 1, 1), corners=((-1, 1, 0), (1, 1, 0), (1, -1, 0), (-1, -1, 0)), z=0, name="", texture=None, extra=""):
+def quad(
+    color=(1, 1, 1, 1), corners=((-1, 1, 0), (1, 1, 0), (1, -1, 0), (-1, -1, 0)), z=0, name="", texture=None, extra=""
+):
     """A mesh for a .x file: by default a square of side 2 that faces -z."""
     points = ",".join(f"{x};{y};{depth + z};" for x, y, depth in corners)
     named = f'TextureFilename {{ "{texture}"; }}' if texture else ""
-    return (f"Mesh {{ 4; {points}; 1; 4;0,1,2,3;; MeshTextureCoords {{ 4; 0;0;, 1;0;, 1;1;, 0;1;; }}\n"
-            f"MeshMaterialList {{ 1; 1; 0;; Material {name} {{ {';'.join(map(str, color))};; 0; 0;0;0;; 0;0;0;; {named} {extra} }} }} }}\n")
+    return (
+        f"Mesh {{ 4; {points}; 1; 4;0,1,2,3;; MeshTextureCoords {{ 4; 0;0;, 1;0;, 1;1;, 0;1;; }}\n"
+        f"MeshMaterialList {{ 1; 1; 0;; Material {name} {{ {';'.join(map(str, color))};; 0; 0;0;0;; 0;0;0;; {named} {extra} }} }} }}\n"
+    )
 
 
 def x_file(*parts):
@@ -86,8 +103,12 @@ def x_file(*parts):
 
 def slider():
     """A white square that moves from x = -1 to x = 1 in a second, in the animation Slide."""
-    return x_file("AnimTicksPerSecond { 10; } Frame Mover {", quad(), "}\n",
-                  "AnimationSet Slide { Animation { { Mover } AnimationKey { 2; 2; 0;3;-1,0,0;;, 10;3;1,0,0;;; } } }")
+    return x_file(
+        "AnimTicksPerSecond { 10; } Frame Mover {",
+        quad(),
+        "}\n",
+        "AnimationSet Slide { Animation { { Mover } AnimationKey { 2; 2; 0;3;-1,0,0;;, 10;3;1,0,0;;; } } }",
+    )
 
 
 def wait_for(condition, what, seconds=60):

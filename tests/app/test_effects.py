@@ -2,7 +2,9 @@
 from support import BLACK, BLUE, FLAT, GREEN, RED, WHITE, CommandTest, png, quad, x_file
 
 
-def effect(color, declarations="", matrix="float4x4 Transform : WorldViewProjection;", place="mul(p, Transform)", states=""):
+def effect(
+    color, declarations="", matrix="float4x4 Transform : WorldViewProjection;", place="mul(p, Transform)", states=""
+):
     return f"""{matrix} {declarations}
         float4 vertex(float4 p : POSITION, inout float2 uv : TEXCOORD0) : POSITION {{ return {place}; }}
         float4 pixel(float2 uv : TEXCOORD0) : COLOR {{ return {color}; }}
@@ -10,7 +12,10 @@ def effect(color, declarations="", matrix="float4x4 Transform : WorldViewProject
 
 
 def sampled(declaration):
-    return effect("tex2D(Reader, uv)", f"texture {declaration}; sampler Reader = sampler_state {{ Texture = <{declaration.split()[0]}>; }};")
+    return effect(
+        "tex2D(Reader, uv)",
+        f"texture {declaration}; sampler Reader = sampler_state {{ Texture = <{declaration.split()[0]}>; }};",
+    )
 
 
 VERTEX = """cbuffer Frame { matrix worldMatrix, viewMatrix, projectionMatrix; };
@@ -42,7 +47,11 @@ class Effects(CommandTest):
             ("float2 S : VIEWPORTPIXELSIZE;", "float4(S / 255, 0, 1)", (16, 16, 0)),
             ("float4x4 V : ViewInverse;", "-V[3] / 5", BLUE),
             ('float3 E : POSITION <string Object = "Camera";>;', "float4(-E / 5, 1)", BLUE),
-            ("struct Surface { float4 Diffuse; float4 Reflect; }; Surface gMaterial;", "gMaterial.Diffuse", (204, 153, 51)),
+            (
+                "struct Surface { float4 Diffuse; float4 Reflect; }; Surface gMaterial;",
+                "gMaterial.Diffuse",
+                (204, 153, 51),
+            ),
             ("float4 Diffuse = {0, 1, 0, 1};", "Diffuse", GREEN),
         ]:
             with self.subTest(declaration):
@@ -50,13 +59,24 @@ class Effects(CommandTest):
                 self.assertEqual(self.messages, "")
 
     def test_light_directions_follow_each_convention(self):
-        self.write("lit.json", {"models": ["quad.x"], "lights": [{"direction": [0, 0, 1], "color": "#00ff00"}, {"direction": [-1, 0, 0]}]})
+        self.write(
+            "lit.json",
+            {"models": ["quad.x"], "lights": [{"direction": [0, 0, 1], "color": "#00ff00"}, {"direction": [-1, 0, 0]}]},
+        )
         for declaration, color, expected in [
             ("float3 g_LightDir[2];", "float4(g_LightDir[1] - g_LightDir[0], 1)", (255, 0, 255)),
             ("float3 lightDirection;", "float4(lightDirection, 1)", BLUE),
-            ('float3 D : DIRECTION <string Object = "DirectionalLight0"; string Space = "World";> = {1, 0, 0};', "float4(D, 1)", BLUE),
+            (
+                'float3 D : DIRECTION <string Object = "DirectionalLight0"; string Space = "World";> = {1, 0, 0};',
+                "float4(D, 1)",
+                BLUE,
+            ),
             ('float3 C : SPECULAR <string Object = "PointLight0";> = {1, 1, 1};', "float4(C, 1)", GREEN),
-            ("struct L { float4 Diffuse; }; L gDirLights[3]; L gPointLight;", "gDirLights[0].Diffuse + gDirLights[2].Diffuse + gPointLight.Diffuse.grba", GREEN),
+            (
+                "struct L { float4 Diffuse; }; L gDirLights[3]; L gPointLight;",
+                "gDirLights[0].Diffuse + gDirLights[2].Diffuse + gPointLight.Diffuse.grba",
+                GREEN,
+            ),
         ]:
             with self.subTest(declaration):
                 self.assertEqual(self.shade(effect(color, declaration), model="lit.json")[8, 8], expected)
@@ -69,10 +89,18 @@ class Effects(CommandTest):
         self.assertEqual(self.shade(tint, "--set", "Tint=@diffuse")[8, 8], WHITE)
         self.assertEqual(self.shade(effect("N == 16777217", "int N;"), "--set", "N=16777217")[8, 8], WHITE)
         self.assertEqual(self.shade(sampled("Mystery"), "--set", "Mystery=blue.png")[8, 8], BLUE)
-        self.assertEqual(self.shade(effect("1", matrix="float4x4 Q;", place="mul(p, Q)"), "--set", "Q=@worldviewprojection").box(), (4, 4, 12, 12))
+        self.assertEqual(
+            self.shade(effect("1", matrix="float4x4 Q;", place="mul(p, Q)"), "--set", "Q=@worldviewprojection").box(),
+            (4, 4, 12, 12),
+        )
         self.write("tint.fx", tint)
-        for phrase, value in [("did you mean 'Tint'", "Tnit=1"), ("takes 4 numbers", "Tint=1,2"), ("does not fit", "Tint=@world"),
-                              ("did you mean '@diffuse'", "Tint=@difuse"), ("takes numbers", "Tint=blue.png")]:
+        for phrase, value in [
+            ("did you mean 'Tint'", "Tnit=1"),
+            ("takes 4 numbers", "Tint=1,2"),
+            ("does not fit", "Tint=@world"),
+            ("did you mean '@diffuse'", "Tint=@difuse"),
+            ("takes numbers", "Tint=blue.png"),
+        ]:
             self.refused(1, phrase, "render", "quad.x", "--effect", "tint.fx", "--set", value, "-o", "-")
 
     def test_a_used_parameter_with_no_value_is_named(self):
@@ -92,18 +120,24 @@ class Effects(CommandTest):
         self.assertEqual(self.shade(sampled(f"Ramp {named}"), model="red.x")[8, 8], BLUE)
         self.assertEqual(self.shade(sampled(f"Skin : DIFFUSE {named}"), model="red.x")[8, 8], RED)
         self.assertEqual(self.shade(sampled(f"Skin : DIFFUSE {named}"))[8, 8], BLUE)
-        self.assertEqual(self.shade(sampled('Bumps : NORMAL <string ResourceName = "lost.dds";>'))[8, 8], (128, 128, 255))
+        self.assertEqual(
+            self.shade(sampled('Bumps : NORMAL <string ResourceName = "lost.dds";>'))[8, 8], (128, 128, 255)
+        )
         self.assertIn("lost.dds", self.messages)
 
     def test_techniques_macros_and_includes(self):
         self.write("shared/paint.fxh", "#define PAINT float4(0, LEVEL, 0, 1)\n")
-        source = '#include "paint.fxh"\n' + effect("PAINT") + "float4 blue() : COLOR { return float4(0, 0, 1, 1); }" \
-                 "technique Second { pass { PixelShader = compile ps_2_0 blue(); } }"
+        source = (
+            '#include "paint.fxh"\n' + effect("PAINT") + "float4 blue() : COLOR { return float4(0, 0, 1, 1); }"
+            "technique Second { pass { PixelShader = compile ps_2_0 blue(); } }"
+        )
         self.assertEqual(self.shade(source, "-I", "shared", "-DLEVEL")[8, 8], GREEN)
         second = self.shade(source, "-Ishared", "-D", "LEVEL=0", "--technique", "Second")
         self.assertEqual(second[8, 8], BLUE)
         self.assertEqual(len(second.covered()), 64)
-        self.refused(1, "did you mean 'Second'", "render", "test.fx", "-Ishared", "-DLEVEL", "--technique", "Secnd", "-o", "-")
+        self.refused(
+            1, "did you mean 'Second'", "render", "test.fx", "-Ishared", "-DLEVEL", "--technique", "Secnd", "-o", "-"
+        )
 
     def test_a_pass_overrides_the_phase(self):
         adding = effect("0.2", states="AlphaBlendEnable = true; SrcBlend = One; DestBlend = One;")
@@ -111,7 +145,9 @@ class Effects(CommandTest):
 
     def test_an_opaque_pass_is_opaque_whatever_alpha_it_writes(self):
         self.assertEqual(self.shade(effect("float4(0.2, 0, 0, 0.1)"), "--background", "none")[8, 8], (51, 0, 0, 255))
-        blended = effect("float4(1, 0, 0, 0.4)", states="AlphaBlendEnable = true; SrcBlend = SrcAlpha; DestBlend = InvSrcAlpha;")
+        blended = effect(
+            "float4(1, 0, 0, 0.4)", states="AlphaBlendEnable = true; SrcBlend = SrcAlpha; DestBlend = InvSrcAlpha;"
+        )
         self.assert_near(self.shade(blended, "--background", "none")[8, 8], (255, 0, 0, 102))
 
     def test_plain_hlsl(self):
@@ -119,15 +155,21 @@ class Effects(CommandTest):
         self.write("flat.vs", VERTEX)
         self.write("flat.ps", "struct Link { float4 position : SV_Position; float2 uv : TEXCOORD; };" + PIXEL)
         self.write("both.hlsl", VERTEX + PIXEL)
-        for options in [["both.hlsl"], ["both.hlsl", "--vs", "FlatVertexShader", "--ps", "FlatPixelShader:ps_4_0"],
-                        ["flat.vs", "--ps", "flat.ps:FlatPixelShader"], ["flat.ps", "--vs", "flat.vs:FlatVertexShader"]]:
+        for options in [
+            ["both.hlsl"],
+            ["both.hlsl", "--vs", "FlatVertexShader", "--ps", "FlatPixelShader:ps_4_0"],
+            ["flat.vs", "--ps", "flat.ps:FlatPixelShader"],
+            ["flat.ps", "--vs", "flat.vs:FlatVertexShader"],
+        ]:
             with self.subTest(options):
                 picture = self.render("green.x", *FLAT, "--effect", *options)
                 self.assertEqual((picture.box(), picture[8, 8]), ((4, 4, 12, 12), GREEN))
 
     def test_a_pixel_shader_alone_covers_the_image(self):
-        for source in ["float4 main(float4 p : SV_Position, float2 uv : TEXCOORD) : SV_Target { return float4(uv, p.x / 16, 1); }",
-                       "float4 main(float2 uv : TEXCOORD0, float2 p : VPOS) : COLOR { return float4(uv, (p.x + 0.5) / 16, 1); }"]:
+        for source in [
+            "float4 main(float4 p : SV_Position, float2 uv : TEXCOORD) : SV_Target { return float4(uv, p.x / 16, 1); }",
+            "float4 main(float2 uv : TEXCOORD0, float2 p : VPOS) : COLOR { return float4(uv, (p.x + 0.5) / 16, 1); }",
+        ]:
             picture = self.render(self.write("ramp.hlsl", source), "--size", "16x16")
             self.assert_near(picture[0, 0], (8, 8, 8))
             self.assert_near(picture[15, 7], (247, 120, 247))
@@ -147,7 +189,9 @@ class Effects(CommandTest):
     def test_effect_instances_keep_their_own_values(self):
         left, right = [[(x + shift, y, 0) for x, y in ((-1, 1), (1, 1), (1, -1), (-1, -1))] for shift in (-1, 1)]
         red = 'EffectInstance { "tint.fx"; EffectParamFloats { "Tint"; 4; 1,0,0,1; } }'
-        self.write("pair.x", x_file(quad(corners=left, extra=red), quad(corners=right, extra='EffectInstance { "tint.fx"; }')))
+        self.write(
+            "pair.x", x_file(quad(corners=left, extra=red), quad(corners=right, extra='EffectInstance { "tint.fx"; }'))
+        )
         self.assertEqual(self.render("pair.x", *FLAT, "--unlit")[4, 8], WHITE)
         self.assertIn("tint.fx", self.messages)
         self.write("tint.fx", effect("Tint", "float4 Tint = {0, 0, 1, 1};"))

@@ -40,7 +40,9 @@ class Camera(CommandTest):
 
     def test_any_scale_and_offset_is_framed_and_lit(self):
         for scale, offset in [(1, 0), (1e-6, 0), (1e9, 0), (1, 1e4), (1e-3, -5)]:
-            corners = [(offset + scale * x, offset + scale * y, offset) for x, y in ((-1, 1), (1, 1), (1, -1), (-1, -1))]
+            corners = [
+                (offset + scale * x, offset + scale * y, offset) for x, y in ((-1, 1), (1, 1), (1, -1), (-1, -1))
+            ]
             with self.subTest(scale=scale, offset=offset):
                 picture = self.render(self.write("far.x", x_file(quad(corners=corners))), *FRAMED)
                 self.assert_framed(picture)
@@ -89,22 +91,32 @@ class Phases(CommandTest):
         picture = self.render("glass.x", *FLAT, "--unlit", "--background", "none")
         self.assert_near(picture[8, 8], (255, 128, 51, 26))
         self.assertEqual(picture[0, 0], (0, 0, 0, 0))
-        edge = self.render("quad.x", *FLAT, "--unlit", "--background", "none", "--samples", "4", "--eye", "0.125,0,-5", "--target", "0.125,0,0")
+        edge = self.render(
+            "quad.x",
+            *FLAT,
+            "--unlit",
+            "--background",
+            "none",
+            "--samples",
+            "4",
+            "--eye",
+            "0.125,0,-5",
+            "--target",
+            "0.125,0,0"
+        )
         self.assert_near(edge[3, 8], (255, 255, 255, 128))
 
     def test_cut_outs_and_the_color_key(self):
         self.write("leaf.png", png([[(*GREEN, 255)] * 32 + [(*GREEN, 0)] * 32]))
         self.write("keyed.png", png([[GREEN] * 32 + [(255, 0, 255)] * 32]))
-        for texture, options in [("leaf.png", []), ("leaf.png", ["--samples", "4"]), ("keyed.png", ["--color-key", "#ff00ff"])]:
+        for texture, options in [
+            ("leaf.png", []),
+            ("leaf.png", ["--samples", "4"]),
+            ("keyed.png", ["--color-key", "#ff00ff"]),
+        ]:
             self.write("leaf.x", x_file(quad(texture=texture, z=-1), quad((0, 0, 1, 1))))
             picture = self.render("leaf.x", *FLAT, "--unlit", *options)
             self.assertEqual((picture[5, 8], picture[10, 8]), (GREEN, BLUE))
-
-    def test_a_textured_model_that_is_black_throughout_shows_its_textures(self):
-        self.write("green.png", png([[GREEN]]))
-        self.write("dark.x", x_file(quad((0, 0, 0, 1), texture="green.png")))
-        self.assertGreater(self.render("dark.x", *FLAT)[8, 8][1], 150)
-        self.assertEqual(self.render("dark.x", *FLAT, "--unlit")[8, 8], BLACK)
 
     def test_a_point_cloud_draws_as_sprites(self):
         header = "ply\nformat ascii 1.0\nelement vertex 2\nproperty float x\nproperty float y\nproperty float z\nend_header\n"
@@ -114,7 +126,9 @@ class Phases(CommandTest):
 
     def test_thread_count_does_not_change_the_bytes(self):
         self.write("glass.x", x_file(quad((1, 0, 0, 0.5), z=-1), quad()))
-        self.assertEqual(*[self.scrim("render", "glass.x", "--size", "200x150", "--threads", count, "-o", "-") for count in "13"])
+        self.assertEqual(
+            *[self.scrim("render", "glass.x", "--size", "200x150", "--threads", count, "-o", "-") for count in "13"]
+        )
 
 
 class Faults(CommandTest):
@@ -136,7 +150,15 @@ class Faults(CommandTest):
         self.write("out.png", "old")
         self.refused(1, "absent.x", "render", "absent.x", "-o", "out.png")
         self.refused(1, "cut.x", "render", self.write("cut.x", self.read("quad.x")[:40]), "-o", "out.png")
-        self.refused(1, "out.png", "render", "quad.x", "-o", "out.png", preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (100, 100)))
+        self.refused(
+            1,
+            "out.png",
+            "render",
+            "quad.x",
+            "-o",
+            "out.png",
+            preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (100, 100)),
+        )
         self.assertEqual((self.read("out.png"), self.names()), (b"old", ["cut.x", "out.png", "quad.x"]))
 
     def test_a_closed_pipe_is_a_failure(self):
@@ -148,7 +170,9 @@ class Faults(CommandTest):
 
     def test_an_input_is_never_overwritten(self):
         self.write("crate.png", png([[RED]]))
-        self.refused(1, "being drawn", "render", self.write("crate.x", x_file(quad(texture="crate.png"))), "-o", "{name}.png")
+        self.refused(
+            1, "being drawn", "render", self.write("crate.x", x_file(quad(texture="crate.png"))), "-o", "{name}.png"
+        )
         self.assertEqual(self.read("crate.png"), png([[RED]]))
 
     def test_names_stay_text_on_a_terminal(self):

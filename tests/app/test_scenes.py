@@ -10,7 +10,12 @@ try:
 except ImportError:
     jsonschema = None
 
-VIEW = {"size": [16, 16], "samples": 1, "background": "#000000", "camera": {"eye": [0, 0, -5], "target": [0, 0, 0], "ortho": 4}}
+VIEW = {
+    "size": [16, 16],
+    "samples": 1,
+    "background": "#000000",
+    "camera": {"eye": [0, 0, -5], "target": [0, 0, 0], "ortho": 4},
+}
 
 
 class Scenes(CommandTest):
@@ -35,11 +40,19 @@ class Scenes(CommandTest):
 
     def test_lights_and_fog(self):
         lit = {"models": ["quad.x"], "ambient": [0, 0, 0.2]}
-        self.assert_near(self.draw(**lit, lights=[{"direction": [0, -3, 4], "color": [1, 0.5, 0]}])[8, 8], (204, 102, 51))
+        self.assert_near(
+            self.draw(**lit, lights=[{"direction": [0, -3, 4], "color": [1, 0.5, 0]}])[8, 8], (204, 102, 51)
+        )
         # Each corner is 1.5 from the light, at a cosine of 1/3.
-        self.assert_near(self.draw(**lit, lights=[{"type": "point", "position": [0, 0, -0.5], "attenuation": [0, 1, 0]}])[8, 8], (57, 57, 108))
+        self.assert_near(
+            self.draw(**lit, lights=[{"type": "point", "position": [0, 0, -0.5], "attenuation": [0, 1, 0]}])[8, 8],
+            (57, 57, 108),
+        )
         for camera in [VIEW["camera"], {"eye": [0, 0, -5], "target": [0, 0, 0]}]:
-            self.assert_near(self.draw(**lit, camera=camera, unlit=True, fog={"start": 4, "end": 9, "color": "#ff0000"})[8, 8], (255, 204, 204))
+            self.assert_near(
+                self.draw(**lit, camera=camera, unlit=True, fog={"start": 4, "end": 9, "color": "#ff0000"})[8, 8],
+                (255, 204, 204),
+            )
 
     def test_material_overrides(self):
         self.write("blue.png", png([[BLUE]]))
@@ -50,23 +63,38 @@ class Scenes(CommandTest):
         self.refused(1, "did you mean 'Front'", "render", "scene.json", "-o", "-")
 
     def test_effects_with_parameters(self):
-        self.write("tint.fx", "float4 Tint; float4 pixel() : COLOR { return Tint; } technique T { pass { PixelShader = compile ps_2_0 pixel(); } }")
-        models = [{"file": "quad.x", "position": [x, 0, 0], "effect": {"file": "tint.fx", "parameters": {"Tint": tint}}}
-                  for x, tint in [(-1, "#ff0000"), (1, [0, 1, 0, 1])]]
+        self.write(
+            "tint.fx",
+            "float4 Tint; float4 pixel() : COLOR { return Tint; } technique T { pass { PixelShader = compile ps_2_0 pixel(); } }",
+        )
+        models = [
+            {"file": "quad.x", "position": [x, 0, 0], "effect": {"file": "tint.fx", "parameters": {"Tint": tint}}}
+            for x, tint in [(-1, "#ff0000"), (1, [0, 1, 0, 1])]
+        ]
         picture = self.draw(models=models)
         self.assertEqual((picture[4, 8], picture[12, 8]), (RED, GREEN))
         self.assertEqual(self.draw("--set", "Tint=0,0,1", models=models)[4, 8], BLUE)
 
     def test_emitters(self):
         self.write("white.png", png([[(255, 255, 255)]]))
-        emitter = {"bursts": [{"count": 1}], "lifetime": 2, "direction": [1, 0, 0], "speed": 1, "size": 1, "blend": "additive",
-                   "texture": "white.png", "keys": [{"color": "#00ff00"}]}
+        emitter = {
+            "bursts": [{"count": 1}],
+            "lifetime": 2,
+            "direction": [1, 0, 0],
+            "speed": 1,
+            "size": 1,
+            "blend": "additive",
+            "texture": "white.png",
+            "keys": [{"color": "#00ff00"}],
+        }
         picture = self.draw(emitters=[emitter], time=1)
         self.assertEqual((picture.box(), picture[12, 8], picture[8, 8]), ((10, 6, 14, 10), GREEN, BLACK))
 
     def test_files_as_people_save_them(self):
         plain = self.draw(models=["quad.x"]).pixels
-        text = json.dumps({"version": 1, **VIEW, "models": [".\\QUAD.X"]}, indent=1).replace("\n", " // caf\udce9 \"\r\n")
+        text = json.dumps({"version": 1, **VIEW, "models": [".\\QUAD.X"]}, indent=1).replace(
+            "\n", ' // caf\udce9 "\r\n'
+        )
         self.assertEqual(self.render(self.write("My Scene.JSON", "\ufeff/* a\nscene */" + text)).pixels, plain)
         self.refused(1, "UTF-8", "info", self.write("wide.json", '{"version": 1}'.encode("utf-16")))
 
@@ -74,12 +102,19 @@ class Scenes(CommandTest):
         self.write("elsewhere/outside.x", self.read("quad.x"))
         for phrase, scene in [
             ("bad.json:2:", '{"version": 1,\n "size": [1, 2,]}'),
+            ("comma too many", '{"version": 1,}'),
             ("duplicate", '{"version": 1, "fps": 1, "fps": 2}'),
             ('"version": 1', "{}"),
-            ("of version 1", {"version": 2}),
-            ("models[1].postion: unknown key 'postion'; did you mean 'position'?", {"models": [{"shape": "cube"}, {"postion": 1}]}),
+            ("version: expected the number 1", {"version": 2}),
+            (
+                "models[1].postion: unknown key 'postion'; did you mean 'position'?",
+                {"models": [{"shape": "cube"}, {"postion": 1}]},
+            ),
             ("camera.eye: expected 3 numbers", {"camera": {"eye": [1, 2]}}),
-            ("lights[0].type: expected point, spot or directional; did you mean 'spot'?", {"lights": [{"type": "spotlight"}]}),
+            (
+                "lights[0].type: expected point, spot or directional; did you mean 'spot'?",
+                {"lights": [{"type": "spotlight"}]},
+            ),
             ("lights: more than the limit of 8", {"lights": [{}] * 9}),
             ("models[0]: the model needs", {"models": [{}]}),
             ("--root", {"models": ["../elsewhere/outside.x"]}),
@@ -98,7 +133,11 @@ class Scenes(CommandTest):
         self.refused(1, "limit of 16 MiB", "info", self.write("huge.json", " " * (17 << 20)))
 
     def test_the_published_schema_is_the_readers(self):
-        self.assertEqual(self.scrim("schema"), (SOURCE / "docs/scene.schema.json").read_bytes(), "run: scrim schema > docs/scene.schema.json")
+        self.assertEqual(
+            self.scrim("schema"),
+            (SOURCE / "docs/scene.schema.json").read_bytes(),
+            "run: scrim schema > docs/scene.schema.json",
+        )
 
     def test_the_manual_names_every_key(self):
         schema, manual = json.loads(self.scrim("schema")), (SOURCE / "docs/scenes.md").read_text()

@@ -23,7 +23,9 @@ def children_of(process_id):
 
 class Sequences(CommandTest):
     def test_a_timed_run(self):
-        self.scrim("render", self.write("slide.x", slider()), *FLAT, "--duration", "1", "--fps", "4", "-o", "run/f{frame}.png")
+        self.scrim(
+            "render", self.write("slide.x", slider()), *FLAT, "--duration", "1", "--fps", "4", "-o", "run/f{frame}.png"
+        )
         self.assertEqual(self.names("run/*"), [f"run/f000{i}.png" for i in range(4)])
         self.assertEqual([Picture(self.read(name)).box()[0] for name in self.names("run/*")], [0, 2, 4, 6])
 
@@ -32,7 +34,9 @@ class Sequences(CommandTest):
         self.scrim(*run, "-o", "all/{frame}.png")
         self.scrim(*run, "--frames", "3:4", "--threads", "1", "-o", "part/{frame}.png")
         self.assertEqual(self.names("part/*"), ["part/0003.png", "part/0004.png"])
-        self.assertEqual([self.read(name) for name in self.names("part/*")], [self.read(name) for name in self.names("all/*")[3:5]])
+        self.assertEqual(
+            [self.read(name) for name in self.names("part/*")], [self.read(name) for name in self.names("all/*")[3:5]]
+        )
         self.assertEqual(len({self.read(name) for name in self.names("all/*")}), 5)
 
     def test_skip_existing(self):
@@ -62,7 +66,19 @@ class Video(CommandTest):
     def test_formats_and_odd_names(self):
         self.write("red.x", x_file(quad((0.8, 0.2, 0.1, 1))))
         for name, codec in [("-i.mp4", "h264"), ("concat:a b%03d.WEBM", "vp9"), ("$(x).gif", "gif")]:
-            self.scrim("render", "red.x", *FLAT, "--unlit", "--size", "33x32", "--duration", "0.5", "--fps", "10", f"--output={name}")
+            self.scrim(
+                "render",
+                "red.x",
+                *FLAT,
+                "--unlit",
+                "--size",
+                "33x32",
+                "--duration",
+                "0.5",
+                "--fps",
+                "10",
+                f"--output={name}",
+            )
             (self.folder / name).rename(self.folder / "film")
             probe = ["ffprobe", "-v", "error", "-count_frames", "-show_streams", "-of", "json", "film"]
             stream = json.loads(subprocess.check_output(probe, cwd=self.folder))["streams"][0]
@@ -91,7 +107,9 @@ class Video(CommandTest):
 class Batches(CommandTest):
     def test_a_bad_input_does_not_stop_the_rest(self):
         good = [self.write(name, self.read("quad.x")) for name in ("a.x", "deep/b.X", "c.x")]
-        self.scrim("render", good[0], self.write("bad.x", "junk"), *good[1:], *FLAT, "-o", "out/{name}.{ext}.png", status=1)
+        self.scrim(
+            "render", good[0], self.write("bad.x", "junk"), *good[1:], *FLAT, "-o", "out/{name}.{ext}.png", status=1
+        )
         self.assertEqual(self.names("out/*"), ["out/a.x.png", "out/b.X.png", "out/c.x.png"])
         self.assertRegex(self.messages, r"^scrim: bad\.x.*\nscrim: 1 of 4 inputs failed\n$")
         self.assertEqual(self.read("out/c.x.png"), self.scrim("render", "c.x", *FLAT, "-o", "-"))
@@ -106,7 +124,9 @@ class Batches(CommandTest):
 
     def test_a_crash_costs_one_input(self):
         self.write("long.json", {"models": ["quad.x"], "turntable": 1000000})
-        process = self.start("render", "long.json", "quad.x", *FLAT, "--jobs", "1", "-o", "{name}/{frame}.png", stderr=subprocess.PIPE)
+        process = self.start(
+            "render", "long.json", "quad.x", *FLAT, "--jobs", "1", "-o", "{name}/{frame}.png", stderr=subprocess.PIPE
+        )
         wait_for(lambda: self.names("long/*.png"), "the first input")
         os.kill(children_of(process.pid)[0], signal.SIGKILL)
         self.assertRegex(process.communicate(timeout=60)[1], rb"long.json: .*signal")

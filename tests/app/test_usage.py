@@ -9,7 +9,11 @@ COMMANDS = ["render", "view", "trace", "info", "check", "compare", "devices", "s
 
 class Usage(CommandTest):
     def option_names(self):
-        return {name for command in COMMANDS for name in re.findall(r"^ +(?:-\w, )?--([\w-]+)", self.scrim(command, "--help").decode(), re.M)}
+        return {
+            name
+            for command in COMMANDS
+            for name in re.findall(r"^ +(?:-\w, )?--([\w-]+)", self.scrim(command, "--help").decode(), re.M)
+        }
 
     def test_help_and_version(self):
         self.assertRegex(self.scrim("--version"), rb"^scrim \d+\.\d+\.\d+\n$")
@@ -72,11 +76,15 @@ class Usage(CommandTest):
 
     @needs("groff")
     def test_manual_page_is_well_formed(self):
-        self.assertEqual(subprocess.run(["groff", "-man", "-ww", "-z", BUILD / "app/scrim.1"], capture_output=True).stderr, b"")
+        self.assertEqual(
+            subprocess.run(["groff", "-man", "-ww", "-z", BUILD / "app/scrim.1"], capture_output=True).stderr, b""
+        )
 
     def complete_in_bash(self, *words):
         script = 'source "$0"; COMP_WORDS=("$@"); COMP_CWORD=$(($# - 1)); _scrim; echo "${COMPREPLY[@]}"'
-        return subprocess.check_output(["bash", "-c", script, BUILD / "app/scrim.bash", "scrim", *words], text=True).split()
+        return subprocess.check_output(
+            ["bash", "-c", script, BUILD / "app/scrim.bash", "scrim", *words], text=True
+        ).split()
 
     @needs("bash")
     def test_bash_completion(self):
@@ -87,10 +95,14 @@ class Usage(CommandTest):
     @needs("fish")
     def test_fish_completion(self):
         script = 'source $argv[1]; complete -C "scrim render --cull f"; complete -C "scrim compare --tol"'
-        lines = subprocess.check_output(["fish", "--no-config", "-c", script, BUILD / "app/scrim.fish"], text=True).splitlines()
+        lines = subprocess.check_output(
+            ["fish", "--no-config", "-c", script, BUILD / "app/scrim.fish"], text=True
+        ).splitlines()
         self.assertEqual([line.split("\t")[0] for line in lines], ["front", "--tolerance"])
 
     @needs("zsh")
     def test_zsh_completion(self):
         script = '_arguments() { print -l -- "$@" }; words=(scrim render --); CURRENT=3; source "$0"'
-        self.assertIn(":value:(back front none)", subprocess.check_output(["zsh", "-fc", script, BUILD / "app/_scrim"], text=True))
+        self.assertIn(
+            ":value:(back front none)", subprocess.check_output(["zsh", "-fc", script, BUILD / "app/_scrim"], text=True)
+        )

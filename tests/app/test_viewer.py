@@ -3,7 +3,7 @@ import os
 import subprocess
 import unittest
 
-from support import BLACK, BUILD, FLAT, CommandTest, GREEN, Picture, RED, needs, quad, slider, wait_for, x_file
+from support import BLACK, BUILD, FLAT, CommandTest, GREEN, Picture, RED, SOURCE, needs, quad, slider, wait_for, x_file
 
 VIEW = [*FLAT, "--size", "128x96", "--backend", "cpu"]
 TINTS = """float4 first() : COLOR { return float4(1, 0, 0, 1); }
@@ -18,22 +18,38 @@ technique Two { pass { PixelShader = compile ps_2_0 second(); } }
 class Viewer(CommandTest):
     @classmethod
     def setUpClass(cls):
-        server = subprocess.Popen("Xvfb -displayfd 1 -noreset -nolisten tcp -screen 0 320x240x24".split(), stdout=subprocess.PIPE, stderr=subprocess.DEVNULL)
+        server = subprocess.Popen(
+            "Xvfb -displayfd 1 -noreset -nolisten tcp -screen 0 320x240x24".split(),
+            stdout=subprocess.PIPE,
+            stderr=subprocess.DEVNULL,
+        )
         cls.enterClassContext(server)
         cls.addClassCleanup(server.terminate)
-        cls.display = {**os.environ, "DISPLAY": ":" + server.stdout.readline().decode().strip(), "SDL_VIDEODRIVER": "x11"}
+        cls.display = {
+            **os.environ,
+            "DISPLAY": ":" + server.stdout.readline().decode().strip(),
+            "SDL_VIDEODRIVER": "x11",
+        }
+        cls.display["LSAN_OPTIONS"] = f"suppressions={SOURCE}/tests/app/library_leaks.txt"
 
     def xdotool(self, *arguments):
-        return subprocess.run(["xdotool", *map(str, arguments)], env=self.display, capture_output=True, text=True).stdout.strip()
+        return subprocess.run(
+            ["xdotool", *map(str, arguments)], env=self.display, capture_output=True, text=True
+        ).stdout.strip()
 
     def open(self, *arguments):
         with open(self.folder / "log", "wb") as log:
             self.viewer = self.start("view", *VIEW, *arguments, env=self.display, stdout=log, stderr=log)
-        self.window = wait_for(lambda: self.xdotool("search", "--onlyvisible", "--all", "--pid", self.viewer.pid, "--name", "H for help"), "the window")
+        self.window = wait_for(
+            lambda: self.xdotool("search", "--onlyvisible", "--all", "--pid", self.viewer.pid, "--name", "H for help"),
+            "the window",
+        )
         self.xdotool("windowfocus", "--sync", self.window, "mousemove", "--window", self.window, 70, 40)
 
     def screenshot(self):
-        return Picture(subprocess.check_output(["import", "-silent", "-window", self.window, "png24:-"], env=self.display))
+        return Picture(
+            subprocess.check_output(["import", "-silent", "-window", self.window, "png24:-"], env=self.display)
+        )
 
     def see(self, what, condition):
         wait_for(lambda: condition(self.screenshot()), what, 20)
@@ -42,7 +58,21 @@ class Viewer(CommandTest):
         wait_for(lambda: words in self.xdotool("getwindowname", self.window), words, 20)
 
     def drag(self, button, dx, dy):
-        self.xdotool("mousemove", "--window", self.window, 64, 48, "mousedown", button, "mousemove_relative", "--", dx, dy, "mouseup", button)
+        self.xdotool(
+            "mousemove",
+            "--window",
+            self.window,
+            64,
+            48,
+            "mousedown",
+            button,
+            "mousemove_relative",
+            "--",
+            dx,
+            dy,
+            "mouseup",
+            button,
+        )
 
     def test_orbit_pan_zoom_and_resize(self):
         self.open("quad.x", "--unlit")
@@ -57,7 +87,7 @@ class Viewer(CommandTest):
         self.xdotool("key", "Home", "windowsize", self.window, 64, 48)
         self.see("a smaller picture", lambda shot: shot.box() == (20, 12, 44, 36))
         self.xdotool("key", "q")
-        self.assertEqual(self.viewer.wait(20), 0)
+        self.assertEqual(self.viewer.wait(20), 0, self.read("log").decode())
 
     def test_reload_keeps_the_last_good_picture(self):
         self.write("tints.fxh", TINTS)
@@ -79,7 +109,10 @@ class Viewer(CommandTest):
         self.xdotool("key", "a", "key", "a", "key", "s")
         self.see_title("transparency off")
         wait_for(lambda: self.names("scrim-0000.png"), "the saved picture")
-        self.assertEqual(self.read("scrim-0000.png"), self.scrim("render", "glass.x", *VIEW, "--unlit", "--transparency", "off", "-o", "-"))
+        self.assertEqual(
+            self.read("scrim-0000.png"),
+            self.scrim("render", "glass.x", *VIEW, "--unlit", "--transparency", "off", "-o", "-"),
+        )
 
     def test_play_and_pause(self):
         self.open(self.write("slide.x", slider()))

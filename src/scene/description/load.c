@@ -61,9 +61,10 @@ static json_t *parse(const scrim_file *file, scrim_error *error) {
         FAIL_MEMORY(error);
     else if (!root)
         error_set(error, SCRIM_ERROR_BAD_FILE, "%s:%d:%d: %s%s", file->path, fault.line, fault.column, fault.text,
-                  json_error_code(&fault) == json_error_invalid_utf8 ? "; save the file as UTF-8"
-                  : strstr(fault.text, "invalid escape")             ? "; write paths with / or \\\\"
-                                                                     : "");
+                  json_error_code(&fault) == json_error_invalid_utf8                 ? "; save the file as UTF-8"
+                  : strstr(fault.text, "near '}'") || strstr(fault.text, "near ']'") ? "; is there a comma too many?"
+                  : strstr(fault.text, "invalid escape")                             ? "; write paths with / or \\\\"
+                                                                                     : "");
     return root;
 }
 
@@ -72,7 +73,7 @@ static bool read_scene(reader *state, json_t *root, scrim_scene *scene) {
     if (!version)
         return reader_refuse(state, "a scene file begins with {\"version\": %d", SCENE_VERSION);
     if (json_number_value(version) != SCENE_VERSION)
-        return reader_refuse(state, "version: this scrim reads scene files of version %d", SCENE_VERSION);
+        return reader_refuse(state, "version: expected the number %d; this scrim reads no other", SCENE_VERSION);
     json_object_del(root, "version");
     json_object_del(root, "$schema");
     return reader_read_record(state, &scene_record, root, scene);

@@ -33,7 +33,7 @@ static bool names_stage(const char *name, size_t length, scrim_stage stage) {
 
 static const char *skip_comment(const char *text) {
     if (*text == '#' || strncmp(text, "//", 2) == 0)
-        return strchrnul(text, '\n');
+        return text + strcspn(text, "\r\n");
     if (strncmp(text, "/*", 2) != 0)
         return text;
     const char *const end = strstr(text + 2, "*/");
