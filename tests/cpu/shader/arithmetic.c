@@ -28,7 +28,8 @@ static double tolerance(ir_op op, const uint32_t operands[3], double exact, bool
     case IR_LOG2: return 0x1p-21 * fabs(exact);
     case IR_SIN:
     case IR_COS: return fabs(x) < 1e4 ? 4e-7 : fabs(x) < 1e6 && has_fma ? 1e-4 : 2;
-    case IR_FMAD: return has_fma ? 0 : 0x1p-23 * (fabs(x * bits_float(operands[1])) + fabs(exact)) + FLT_MIN;
+    case IR_FMAD: /* unfused, the product may be flushed as well as the sum */
+        return has_fma ? 0 : 0x1p-23 * (fabs(x * bits_float(operands[1])) + fabs(exact)) + 2 * FLT_MIN;
     default: return 0;
     }
 }
