@@ -2,8 +2,12 @@
 file(GLOB lavapipe /usr/share/vulkan/icd.d/lvp_icd.*json)
 list(JOIN lavapipe : lavapipe)
 set(environment SCRIM_BACKEND=vulkan VK_DRIVER_FILES=${lavapipe} VK_INSTANCE_LAYERS=VK_LAYER_KHRONOS_validation
-    VK_LAYER_SETTINGS_PATH=${CMAKE_CURRENT_SOURCE_DIR}/vk_layer_settings.txt
-    LSAN_OPTIONS=suppressions=${CMAKE_CURRENT_SOURCE_DIR}/driver_leaks.txt)
+    VK_LAYER_SETTINGS_PATH=${CMAKE_CURRENT_SOURCE_DIR}/vk_layer_settings.txt)
+if(SCRIM_SANITIZE MATCHES address)
+    # The leak checker can recognize the driver's own leaks only if it is still loaded at the end.
+    list(APPEND environment LD_PRELOAD=libvulkan_lvp.so ASAN_OPTIONS=verify_asan_link_order=0
+         LSAN_OPTIONS=suppressions=${CMAKE_CURRENT_SOURCE_DIR}/driver_leaks.txt)
+endif()
 
 # scrim_validate(TEST VARIABLE=value...)
 function(scrim_validate name)
@@ -11,7 +15,8 @@ function(scrim_validate name)
         ENVIRONMENT "${environment};${ARGN}" FAIL_REGULAR_EXPRESSION "Validation (Error|Warning)")
 endfunction()
 
-scrim_test(vulkan-errors SOURCES errors.c LIBRARIES scrim_core -Wl,--wrap=dlopen,--wrap=dlsym)
+scrim_test(vulkan-errors SOURCES errors.c LIBRARIES scrim_core)
+target_link_options(test-vulkan-errors PRIVATE LINKER:--wrap=dlopen,--wrap=vulkan_api_open,--wrap=vulkan_api_load_device)
 scrim_test(vulkan-seams SOURCES seams.c LIBRARIES pipeline_harness)
 scrim_pipeline_suite(vulkan)
 foreach(test vulkan-errors vulkan-seams pipeline-vulkan)

@@ -1,5 +1,5 @@
-/* Each way in which Vulkan can fail has its name. The link wraps dlopen and dlsym, so that a test can take the loader
- * away or make the driver misbehave. */
+/* Each way in which Vulkan can fail has its name. The link wraps the calls that find the driver's functions, so that a
+ * test can take the loader away or make the driver misbehave. */
 #include <scrim/pipeline.h>
 
 #include "test.h"
@@ -7,8 +7,6 @@
 
 static struct {
     bool no_loader, no_geometry_shaders, no_memory, lost;
-    PFN_vkGetInstanceProcAddr find;
-    PFN_vkGetDeviceProcAddr find_on_device;
     PFN_vkGetPhysicalDeviceFeatures2 get_features;
     PFN_vkAllocateMemory allocate;
     PFN_vkQueueSubmit submit;
@@ -28,39 +26,29 @@ static VkResult submit(VkQueue queue, uint32_t count, const VkSubmitInfo *infos,
     return driver.lost ? VK_ERROR_DEVICE_LOST : driver.submit(queue, count, infos, fence);
 }
 
-#define INTERCEPT(wanted, real, replacement)      \
-    if (!strcmp(name, wanted)) {                  \
-        (real) = (__typeof__(real))found;         \
-        return (PFN_vkVoidFunction)(replacement); \
-    }
-
-static PFN_vkVoidFunction find_on_device(VkDevice device, const char *name) {
-    const PFN_vkVoidFunction found = driver.find_on_device(device, name);
-    INTERCEPT("vkAllocateMemory", driver.allocate, allocate)
-    INTERCEPT("vkQueueSubmit", driver.submit, submit)
-    return found;
-}
-
-static PFN_vkVoidFunction find(VkInstance instance, const char *name) {
-    const PFN_vkVoidFunction found = driver.find(instance, name);
-    INTERCEPT("vkGetDeviceProcAddr", driver.find_on_device, find_on_device)
-    INTERCEPT("vkGetPhysicalDeviceFeatures2", driver.get_features, get_features)
-    return found;
-}
-
 void *__real_dlopen(const char *path, int flags), *__wrap_dlopen(const char *path, int flags);
-void *__real_dlsym(void *library, const char *name), *__wrap_dlsym(void *library, const char *name);
+bool __real_vulkan_api_open(vulkan_api *vk, scrim_error *error),
+    __wrap_vulkan_api_open(vulkan_api *vk, scrim_error *error);
+void __real_vulkan_api_load_device(vulkan_api *vk, VkDevice device),
+    __wrap_vulkan_api_load_device(vulkan_api *vk, VkDevice device);
 
 void *__wrap_dlopen(const char *path, int flags) {
     return __real_dlopen(driver.no_loader ? "libabsent.so" : path, flags);
 }
 
-void *__wrap_dlsym(void *library, const char *name) {
-    void *found = __real_dlsym(library, name);
-    if (strcmp(name, "vkGetInstanceProcAddr") != 0)
-        return found;
-    driver.find = (PFN_vkGetInstanceProcAddr)found;
-    return (void *)find;
+bool __wrap_vulkan_api_open(vulkan_api *vk, scrim_error *error) {
+    const bool opened = __real_vulkan_api_open(vk, error);
+    driver.get_features = vk->GetPhysicalDeviceFeatures2;
+    vk->GetPhysicalDeviceFeatures2 = get_features;
+    return opened;
+}
+
+void __wrap_vulkan_api_load_device(vulkan_api *vk, VkDevice device) {
+    __real_vulkan_api_load_device(vk, device);
+    driver.allocate = vk->AllocateMemory;
+    driver.submit = vk->QueueSubmit;
+    vk->AllocateMemory = allocate;
+    vk->QueueSubmit = submit;
 }
 
 static void assert_error(const scrim_error *error, scrim_error_code code, const char *words) {
