@@ -11,6 +11,11 @@ function(scrim_test name)
     add_test(NAME ${name} COMMAND test-${name})
 endfunction()
 
+# For the tests that include failing_allocator.h.
+add_library(failing_allocator INTERFACE)
+target_link_options(failing_allocator INTERFACE
+                    LINKER:--wrap=malloc,--wrap=calloc,--wrap=aligned_alloc,--wrap=realloc,--wrap=reallocarray)
+
 foreach(layer base ir hlsl pipeline cpu vulkan math fixed effect mesh particles)
     add_subdirectory(${layer})
 endforeach()

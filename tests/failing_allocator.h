@@ -1,4 +1,4 @@
-/* Makes one chosen allocation fail. Include it in one file of a test that links with --wrap for these five names. */
+/* Makes one chosen allocation fail. Include it in one file of a test that links with the target failing_allocator. */
 #ifndef SCRIM_TESTS_FAILING_ALLOCATOR_H
 #define SCRIM_TESTS_FAILING_ALLOCATOR_H
 

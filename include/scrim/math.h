@@ -1,5 +1,6 @@
 /* Vectors, matrices and quaternions, by value, with D3DX's conventions: left-handed, depth from 0 to 1, angles in
- * radians, and row vectors, so that a translation is in m[3] and a product applies its left factor first.
+ * radians, and row vectors, so that a translation is in m[3] and a product applies its left factor first. Results do
+ * not depend on the caller's rounding mode, except those of the five inline functions, which are the caller's own code.
  *
  *     scrim_mat4 view = scrim_mat4_look_at((scrim_vec3){0, 2, -5}, (scrim_vec3){0, 0, 0}, (scrim_vec3){0, 1, 0});
  *     scrim_mat4 to_clip = scrim_mat4_multiply(view, scrim_mat4_perspective(0.8f, 4.0f / 3, 0.1f, 100)); */

@@ -306,3 +306,14 @@ uint8_t srgb_from_linear(float value) {
         step += stride * (value >= THRESHOLDS[step + stride - 1]);
     return (uint8_t)step;
 }
+
+scrim_format srgb_twin(scrim_format format) {
+    switch (format) {
+    case SCRIM_FORMAT_RGBA8_UNORM: return SCRIM_FORMAT_RGBA8_SRGB;
+    case SCRIM_FORMAT_BGRA8_UNORM: return SCRIM_FORMAT_BGRA8_SRGB;
+    case SCRIM_FORMAT_BC1_UNORM: return SCRIM_FORMAT_BC1_SRGB;
+    case SCRIM_FORMAT_BC2_UNORM: return SCRIM_FORMAT_BC2_SRGB;
+    case SCRIM_FORMAT_BC3_UNORM: return SCRIM_FORMAT_BC3_SRGB;
+    default: return SCRIM_FORMAT_UNKNOWN;
+    }
+}

@@ -1,4 +1,4 @@
-/* Names as files spell them: any bytes at all. */
+/* Text and names as files spell them: any bytes at all. */
 #ifndef SCRIM_BASE_TEXT_H
 #define SCRIM_BASE_TEXT_H
 
@@ -10,10 +10,25 @@
 size_t text_decode_utf8(const char *text, uint32_t *character);
 bool text_is_utf8(const char *text);
 
-static inline char text_lower(char c) { return c >= 'A' && c <= 'Z' ? (char)(c | 0x20) : c; }
+/* The bytes in the character at `text`, or 0 if it is not UTF-8, or is one that a terminal would act on. */
+size_t text_printable_length(const char *text, size_t available);
 
-/* Compares without regard to the case of ASCII letters, whatever the locale. */
-bool text_equals_folded(const char *a, const char *b);
+static inline bool text_starts_with(const void *bytes, size_t size, const char *prefix) {
+    return size >= strlen(prefix) && !memcmp(bytes, prefix, strlen(prefix));
+}
+
+/* The length of UTF-8's byte-order mark, if the bytes start with it. */
+static inline size_t text_utf8_mark_length(const void *bytes, size_t size) {
+    return text_starts_with(bytes, size, "\xef\xbb\xbf") ? 3 : 0;
+}
+
+static inline bool text_has_utf16_mark(const void *bytes, size_t size) {
+    return text_starts_with(bytes, size, "\xff\xfe") || text_starts_with(bytes, size, "\xfe\xff");
+}
+
+/* Converts text that has the mark into at most size / 2 * 3 bytes of UTF-8, and returns how many. Half a surrogate pair
+ * gives bytes that text_is_utf8() refuses. iconv() would need a module that static programs and small images lack. */
+size_t text_from_utf16(char *out, const void *text, size_t size);
 
 /* What follows the last slash of either kind. */
 const char *text_base_name(const char *name);

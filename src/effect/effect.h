@@ -166,7 +166,6 @@ sampler_values effect_default_sampler(bool legacy);
 bool effect_store_sampler(const scrim_effect *effect, uint32_t object, sampler_values *values, scrim_error *error);
 bool effect_bind_slot(scrim_effect *effect, uint32_t index, scrim_error *error);
 bool effect_bind_objects(scrim_effect *effect, scrim_stage stage, scrim_error *error);
-scrim_format effect_srgb_twin(scrim_format format);
 void effect_release_view(scrim_view *view);
 
 /* stream_output.c. With no device it only checks the declaration. */

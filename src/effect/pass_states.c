@@ -4,6 +4,8 @@
  * pass_values from one pass to the next, and are folded into the device's form last. */
 #include "effect/effect.h"
 
+#include "base/srgb.h"
+
 /* ---- Between Direct3D 9's form and the device's ---- */
 
 /* The factor that does to alpha what this one does to colour. */
@@ -97,7 +99,7 @@ bool effect_write_srgb(scrim_effect *effect, bool srgb, scrim_error *error) {
     scrim_targets targets = scrim_get_state(effect->device)->targets;
     for (scrim_target *target = targets.color; target < targets.color + SCRIM_MAX_TARGETS; target++)
         if (target->texture)
-            target->format = srgb ? effect_srgb_twin(scrim_texture_describe(target->texture)->format) : 0;
+            target->format = srgb ? srgb_twin(scrim_texture_describe(target->texture)->format) : 0;
     if (!scrim_set_targets(effect->device, &targets, error))
         return false;
     effect->wrote_srgb = srgb;

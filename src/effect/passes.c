@@ -1,5 +1,6 @@
 /* Begin, begin pass, commit, end pass and end. */
 #include "base/error.h"
+#include "base/float_mode.h"
 #include "effect/effect.h"
 #include "fixed/fixed.h"
 
@@ -107,7 +108,7 @@ static bool apply_fixed(scrim_effect *effect, scrim_error *error) {
     return !stages || (choose_pixel_centers(effect, error) && scrim_fixed_apply(effect->fixed, stages, error));
 }
 
-static bool apply(scrim_effect *effect, bool fresh, scrim_error *error) {
+static bool apply_pass(scrim_effect *effect, bool fresh, scrim_error *error) {
     if ((fresh || effect->pass->dynamic) && !effect_apply_states(effect, !fresh, error))
         return false;
     for (uint32_t i = 0; effect->technique->targets & TARGET_BIT(TARGET_SAMPLER) && i < SCRIM_MAX_SAMPLERS; i++)
@@ -117,6 +118,13 @@ static bool apply(scrim_effect *effect, bool fresh, scrim_error *error) {
         return false;
     effect->changed = false;
     return true;
+}
+
+static bool apply(scrim_effect *effect, bool fresh, scrim_error *error) {
+    const float_mode callers = float_mode_enter();
+    const bool applied = apply_pass(effect, fresh, error);
+    float_mode_leave(callers);
+    return applied;
 }
 
 /* ---- The interface ---- */

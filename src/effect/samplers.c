@@ -2,6 +2,7 @@
  * shader reads it. */
 #include <float.h>
 
+#include "base/srgb.h"
 #include "effect/effect.h"
 #include "fixed/builtin.h"
 
@@ -52,21 +53,10 @@ static bool make_sampler(scrim_device *device, made_sampler *made, const sampler
     return true;
 }
 
-scrim_format effect_srgb_twin(scrim_format format) {
-    switch (format) {
-    case SCRIM_FORMAT_RGBA8_UNORM: return SCRIM_FORMAT_RGBA8_SRGB;
-    case SCRIM_FORMAT_BGRA8_UNORM: return SCRIM_FORMAT_BGRA8_SRGB;
-    case SCRIM_FORMAT_BC1_UNORM: return SCRIM_FORMAT_BC1_SRGB;
-    case SCRIM_FORMAT_BC2_UNORM: return SCRIM_FORMAT_BC2_SRGB;
-    case SCRIM_FORMAT_BC3_UNORM: return SCRIM_FORMAT_BC3_SRGB;
-    default: return SCRIM_FORMAT_UNKNOWN;
-    }
-}
-
 static scrim_view sampled_view(const scrim_effect *effect, const sampler_values *values) {
     scrim_view view = values->texture == HLSL_NONE ? (scrim_view){0} : effect->objects[values->texture].view;
     if (values->srgb && view.texture)
-        view.format = effect_srgb_twin(scrim_texture_describe(view.texture)->format);
+        view.format = srgb_twin(scrim_texture_describe(view.texture)->format);
     return view;
 }
 

@@ -26,7 +26,7 @@ static const char *read_mask(const char *text, scrim_stream_element *element) {
 
 /* Returns what follows the element, or NULL if it is malformed. */
 static const char *read_element(const char *text, scrim_stream_element *element, char *semantic) {
-    if (*text >= '0' && *text <= '9' && *skip_space(text + 1) == ':') {
+    if (ascii_is_digit(*text) && *skip_space(text + 1) == ':') {
         element->slot = *text - '0';
         text = skip_space(skip_space(text + 1) + 1);
     }

@@ -4,7 +4,7 @@
 #include <stdlib.h>
 
 #include "base/error.h"
-#include "cpu/float_mode.h"
+#include "base/float_mode.h"
 
 scrim_fixed *scrim_fixed_create(scrim_device *device, scrim_error *error) {
     if (!device) {

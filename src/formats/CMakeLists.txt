@@ -15,12 +15,6 @@ string(REGEX MATCH "^[0-9]+" assimp_major ${ASSIMP_VERSION})
 target_include_directories(scrim_io SYSTEM PRIVATE ${ASSIMP_INCLUDE_DIRS})
 target_compile_definitions(scrim_io PRIVATE ASSIMP_LIBRARY="libassimp.so.${assimp_major}" ASSIMP_FOLDER="${ASSIMP_LIBDIR}")
 
-if(SCRIM_BUILD_TESTS)
-    add_executable(scrim-load-bench ${PROJECT_SOURCE_DIR}/tools/load-bench/main.c)
-    target_link_libraries(scrim-load-bench PRIVATE scrim_io)
-    set_target_properties(scrim-load-bench PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
-endif()
-
 # AddressSanitizer looks for the C++ runtime only at start-up, and without it stops at assimp's first exception.
 if(SCRIM_SANITIZE)
     target_link_options(scrim_io INTERFACE LINKER:--push-state,--no-as-needed,-lstdc++,--pop-state)

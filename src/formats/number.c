@@ -2,26 +2,18 @@
 
 #include <math.h>
 
-#include "base/text.h"
+#include "base/ascii.h"
+#include "base/util.h"
 
 enum { EXACT_POWERS = 22, LARGEST_EXPONENT = 400 };
 static const uint64_t room_for_digit = UINT64_MAX / 10 - 1;
-
-static bool is_letter(char c) { return text_lower(c) >= 'a' && text_lower(c) <= 'z'; }
-
-static const char *after_word(const char *at, const char *word) {
-    for (; *word; word++)
-        if (text_lower(*at++) != *word)
-            return NULL;
-    return at;
-}
 
 /* "nan", "nan(ind)", "inf" or "infinity" as a whole word. */
 static const char *parse_c_special(const char *at, double *value) {
     static const char *const words[] = {"nan(ind)", "nan(snan)", "nan", "infinity", "inf"};
     for (size_t i = 0; i < COUNT_OF(words); i++) {
-        const char *end = after_word(at, words[i]);
-        if (end && !is_letter(*end) && *end != '_') {
+        const char *end = ascii_after_prefix(at, words[i]);
+        if (end && !ascii_is_letter(*end) && *end != '_') {
             *value = words[i][0] == 'n' ? NAN : INFINITY;
             return end;
         }
@@ -31,18 +23,18 @@ static const char *parse_c_special(const char *at, double *value) {
 
 /* What follows "1.#". Printing with few decimals rounds the letters too, as in "1.#J". */
 static const char *parse_microsoft_special(const char *at, double *value) {
-    *value = after_word(at, "inf") || after_word(at, "io") ? INFINITY : NAN;
-    while (is_letter(*at) || is_digit(*at) || *at == '+')
+    *value = ascii_after_prefix(at, "inf") || ascii_after_prefix(at, "io") ? INFINITY : NAN;
+    while (ascii_is_letter(*at) || ascii_is_digit(*at) || *at == '+')
         at++;
     return at;
 }
 
 static const char *parse_exponent(const char *at, int64_t *exponent) {
     const char *digits = at + 1 + (at[1] == '-' || at[1] == '+');
-    if (!is_digit(*digits))
+    if (!ascii_is_digit(*digits))
         return at;
     int64_t value = 0;
-    for (; is_digit(*digits); digits++)
+    for (; ascii_is_digit(*digits); digits++)
         value = MIN(value * 10 + (*digits - '0'), INT32_MAX);
     *exponent += at[1] == '-' ? -value : value;
     return digits;
@@ -61,11 +53,11 @@ static double scale(double value, int64_t exponent) {
 }
 
 static inline const char *parse_magnitude(const char *at, double *value) {
-    if (!is_digit(at[0]) && !(at[0] == '.' && is_digit(at[1])))
+    if (!ascii_is_digit(at[0]) && !(at[0] == '.' && ascii_is_digit(at[1])))
         return parse_c_special(at, value);
     uint64_t digits = 0;
     int64_t exponent = 0;
-    for (; is_digit(*at); at++) {
+    for (; ascii_is_digit(*at); at++) {
         if (digits < room_for_digit)
             digits = digits * 10 + (uint64_t)(*at - '0');
         else
@@ -74,11 +66,11 @@ static inline const char *parse_magnitude(const char *at, double *value) {
     if (*at == '.') {
         if (at[1] == '#')
             return parse_microsoft_special(at + 2, value);
-        for (at++; is_digit(*at); at++)
+        for (at++; ascii_is_digit(*at); at++)
             if (digits < room_for_digit)
                 digits = digits * 10 + (uint64_t)(*at - '0'), exponent--;
     }
-    if (text_lower(*at) == 'e')
+    if (ascii_lower(*at) == 'e')
         at = parse_exponent(at, &exponent);
     *value = exponent <= 0 && exponent >= -EXACT_POWERS ? (double)digits / powers[-exponent]
                                                         : scale((double)digits, exponent);

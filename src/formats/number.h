@@ -11,6 +11,4 @@
  * significant digits and exponents within 22 are rounded correctly; others are good to far more than a float's bits. */
 const char *number_parse(const char *at, double *value);
 
-static inline bool is_digit(char c) { return (unsigned char)(c - '0') < 10; }
-
 #endif

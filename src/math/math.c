@@ -3,15 +3,37 @@
 
 #include <math.h>
 
+#include "base/default_floats.h"
 #include "base/util.h"
+
+/* Asking the processor would cost more than most of these functions do. */
+static inline bool rounds_to_nearest(void) {
+    static const volatile float tiny = 0x1p-30f;
+    return 1 + tiny == 1 - tiny;
+}
+
+/* Opens each function that rounds. Under another mode, the function calls itself under the default one, through a
+ * pointer that keeps the compiler from moving its arithmetic out again. */
+#define ROUND_TO_NEAREST(function, ...)                        \
+    if (__builtin_expect(!rounds_to_nearest(), false)) {       \
+        __typeof__(function) *const volatile again = function; \
+        const fenv_t callers = default_floats_enter();         \
+        const __auto_type result = again(__VA_ARGS__);         \
+        default_floats_leave(&callers);                        \
+        return result;                                         \
+    }
 
 /* ---- Vectors ---- */
 
 static double length_of(scrim_vec3 v) { return sqrt((double)v.x * v.x + (double)v.y * v.y + (double)v.z * v.z); }
 
-float scrim_vec3_length(scrim_vec3 v) { return (float)length_of(v); }
+float scrim_vec3_length(scrim_vec3 v) {
+    ROUND_TO_NEAREST(scrim_vec3_length, v);
+    return (float)length_of(v);
+}
 
 scrim_vec3 scrim_vec3_normalize(scrim_vec3 v) {
+    ROUND_TO_NEAREST(scrim_vec3_normalize, v);
     const double length = length_of(v);
     if (length == 0 || !isfinite(length))
         return (scrim_vec3){0};
@@ -19,6 +41,7 @@ scrim_vec3 scrim_vec3_normalize(scrim_vec3 v) {
 }
 
 scrim_vec3 scrim_vec3_lerp(scrim_vec3 a, scrim_vec3 b, float t) {
+    ROUND_TO_NEAREST(scrim_vec3_lerp, a, b, t);
     return scrim_vec3_add(a, scrim_vec3_scale(scrim_vec3_subtract(b, a), t));
 }
 
@@ -30,12 +53,14 @@ static float times_column(const float row[4], const scrim_mat4 *m, int column) {
 }
 
 scrim_vec4 scrim_vec4_transform(scrim_vec4 v, scrim_mat4 m) {
+    ROUND_TO_NEAREST(scrim_vec4_transform, v, m);
     const float row[4] = {v.x, v.y, v.z, v.w};
     return (scrim_vec4){times_column(row, &m, 0), times_column(row, &m, 1), times_column(row, &m, 2),
                         times_column(row, &m, 3)};
 }
 
 scrim_vec3 scrim_vec3_transform_point(scrim_vec3 point, scrim_mat4 m) {
+    ROUND_TO_NEAREST(scrim_vec3_transform_point, point, m);
     const scrim_vec4 v = scrim_vec4_transform((scrim_vec4){point.x, point.y, point.z, 1}, m);
     return (scrim_vec3){v.x / v.w, v.y / v.w, v.z / v.w};
 }
@@ -68,6 +93,7 @@ scrim_mat4 scrim_mat4_or_identity(scrim_mat4 m) {
 }
 
 scrim_mat4 scrim_mat4_multiply(scrim_mat4 first, scrim_mat4 then) {
+    ROUND_TO_NEAREST(scrim_mat4_multiply, first, then);
     scrim_mat4 product;
     for (int row = 0; row < 4; row++)
         for (int column = 0; column < 4; column++)
@@ -100,9 +126,13 @@ static double determinant_of(const scrim_mat4 *m) {
     return sum;
 }
 
-float scrim_mat4_determinant(scrim_mat4 m) { return (float)determinant_of(&m); }
+float scrim_mat4_determinant(scrim_mat4 m) {
+    ROUND_TO_NEAREST(scrim_mat4_determinant, m);
+    return (float)determinant_of(&m);
+}
 
 scrim_mat4 scrim_mat4_inverse(scrim_mat4 m) {
+    ROUND_TO_NEAREST(scrim_mat4_inverse, m);
     scrim_mat4 inverse = {0};
     const double determinant = determinant_of(&m);
     if (determinant == 0 || !isfinite(determinant))
@@ -126,6 +156,7 @@ scrim_mat4 scrim_mat4_rotation(scrim_vec3 axis, float angle) {
 }
 
 scrim_mat4 scrim_mat4_from_quat(scrim_quat rotation) {
+    ROUND_TO_NEAREST(scrim_mat4_from_quat, rotation);
     const double x = rotation.x, y = rotation.y, z = rotation.z, w = rotation.w;
     return (scrim_mat4){{{1 - 2 * (y * y + z * z), 2 * (x * y + z * w), 2 * (x * z - y * w), 0},
                          {2 * (x * y - z * w), 1 - 2 * (x * x + z * z), 2 * (y * z + x * w), 0},
@@ -142,6 +173,7 @@ scrim_mat4 scrim_mat4_compose(scrim_vec3 scale, scrim_quat rotation, scrim_vec3 
 }
 
 scrim_mat4 scrim_mat4_look_at(scrim_vec3 eye, scrim_vec3 target, scrim_vec3 up) {
+    ROUND_TO_NEAREST(scrim_mat4_look_at, eye, target, up);
     scrim_vec3 z = scrim_vec3_normalize(scrim_vec3_subtract(target, eye));
     if (scrim_vec3_dot(z, z) == 0)
         z.z = 1;
@@ -157,11 +189,13 @@ scrim_mat4 scrim_mat4_look_at(scrim_vec3 eye, scrim_vec3 target, scrim_vec3 up) 
 }
 
 scrim_mat4 scrim_mat4_perspective(float fov_y, float aspect, float near_z, float far_z) {
+    ROUND_TO_NEAREST(scrim_mat4_perspective, fov_y, aspect, near_z, far_z);
     const double scale = 1 / tan(fov_y / 2.0), depth = far_z / ((double)far_z - near_z);
     return (scrim_mat4){{{scale / aspect, 0, 0, 0}, {0, scale, 0, 0}, {0, 0, depth, 1}, {0, 0, -near_z * depth, 0}}};
 }
 
 scrim_mat4 scrim_mat4_orthographic(float width, float height, float near_z, float far_z) {
+    ROUND_TO_NEAREST(scrim_mat4_orthographic, width, height, near_z, far_z);
     const double depth = 1 / ((double)far_z - near_z);
     return (scrim_mat4){{{2 / width, 0, 0, 0}, {0, 2 / height, 0, 0}, {0, 0, depth, 0}, {0, 0, -near_z * depth, 1}}};
 }
@@ -169,6 +203,7 @@ scrim_mat4 scrim_mat4_orthographic(float width, float height, float near_z, floa
 /* ---- Quaternions ---- */
 
 scrim_quat scrim_quat_rotation(scrim_vec3 axis, float angle) {
+    ROUND_TO_NEAREST(scrim_quat_rotation, axis, angle);
     const scrim_vec3 v = scrim_vec3_scale(scrim_vec3_normalize(axis), (float)sin(angle / 2.0));
     return scrim_quat_normalize((scrim_quat){v.x, v.y, v.z, (float)cos(angle / 2.0)});
 }
@@ -180,6 +215,7 @@ scrim_quat scrim_quat_yaw_pitch_roll(float yaw, float pitch, float roll) {
 }
 
 scrim_quat scrim_quat_from_mat4(scrim_mat4 m) {
+    ROUND_TO_NEAREST(scrim_quat_from_mat4, m);
     /* Each row is the quaternion times four times one of its components. The largest component is the safest. */
     const float xx = m.m[0][0], yy = m.m[1][1], zz = m.m[2][2];
     const float xy = m.m[0][1] + m.m[1][0], xz = m.m[0][2] + m.m[2][0], yz = m.m[1][2] + m.m[2][1];
@@ -196,6 +232,7 @@ scrim_quat scrim_quat_from_mat4(scrim_mat4 m) {
 }
 
 scrim_quat scrim_quat_multiply(scrim_quat first, scrim_quat then) {
+    ROUND_TO_NEAREST(scrim_quat_multiply, first, then);
     const scrim_quat a = then, b = first;
     return (scrim_quat){a.w * b.x + a.x * b.w + a.y * b.z - a.z * b.y, a.w * b.y - a.x * b.z + a.y * b.w + a.z * b.x,
                         a.w * b.z + a.x * b.y - a.y * b.x + a.z * b.w, a.w * b.w - a.x * b.x - a.y * b.y - a.z * b.z};
@@ -206,6 +243,7 @@ static double quat_dot(scrim_quat a, scrim_quat b) {
 }
 
 scrim_quat scrim_quat_normalize(scrim_quat q) {
+    ROUND_TO_NEAREST(scrim_quat_normalize, q);
     const double length = sqrt(quat_dot(q, q));
     if (length == 0 || !isfinite(length))
         return (scrim_quat){0, 0, 0, 1};
@@ -213,6 +251,7 @@ scrim_quat scrim_quat_normalize(scrim_quat q) {
 }
 
 scrim_quat scrim_quat_slerp(scrim_quat a, scrim_quat b, float t) {
+    ROUND_TO_NEAREST(scrim_quat_slerp, a, b, t);
     const double cosine = quat_dot(a, b);
     double of_a = 1.0 - t, of_b = t;
     if (fabs(cosine) < 0.99999) {

@@ -1,1 +1,1 @@
-target_sources(scrim_core PRIVATE draw.c frames.c inputs.c mesh.c phases.c primitives.c)
+target_sources(scrim_core PRIVATE check.c draw.c inputs.c mesh.c normals.c phases.c primitives.c)

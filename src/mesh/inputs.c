@@ -1,8 +1,9 @@
 /* Binding a mesh: a layout that answers each of a vertex shader's inputs with the likeliest attribute. */
 #include <stdio.h>
 
+#include "base/ascii.h"
 #include "base/error.h"
-#include "cpu/float_mode.h"
+#include "base/float_mode.h"
 #include "mesh/mesh.h"
 
 typedef struct constant_inputs {
@@ -23,8 +24,6 @@ static const struct {
     {"DIFFUSE", STREAM_COLOR},
 };
 
-static bool starts_with(const char *text, const char *prefix) { return strncmp(text, prefix, strlen(prefix)) == 0; }
-
 static scrim_vertex_element stream_element(const char *semantic, mesh_stream stream) {
     const uint32_t stride = mesh_stride(stream);
     const scrim_format format = stride == sizeof(scrim_vec2)   ? SCRIM_FORMAT_RG32_FLOAT
@@ -35,7 +34,7 @@ static scrim_vertex_element stream_element(const char *semantic, mesh_stream str
 
 static mesh_stream find_stream(const scrim_mesh *mesh, const scrim_signature_element *input) {
     for (size_t i = 0; i < COUNT_OF(meanings); i++) {
-        if (!starts_with(input->semantic, meanings[i].prefix))
+        if (!ascii_after_prefix(input->semantic, meanings[i].prefix))
             continue;
         const uint32_t index = input->semantic_index;
         if (meanings[i].stream == STREAM_TEXCOORD && index < SCRIM_MAX_TEXCOORD_SETS &&
@@ -55,7 +54,7 @@ static scrim_vertex_element constant_element(const char *semantic, const scrim_s
         element.offset = offsetof(constant_inputs, zeros);
     } else if (is_color) {
         element.offset = offsetof(constant_inputs, white);
-    } else if (strstr(input->semantic, "INDICES") || starts_with(input->semantic, "BONES")) {
+    } else if (strstr(input->semantic, "INDICES") || ascii_after_prefix(input->semantic, "BONES")) {
         element.offset = offsetof(constant_inputs, zeros);
     } else if (strstr(input->semantic, "WEIGHT") || strcmp(input->semantic, "PSIZE") == 0) {
         element.offset = offsetof(constant_inputs, first_weight);

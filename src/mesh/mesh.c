@@ -4,7 +4,7 @@
 #include <stdlib.h>
 
 #include "base/error.h"
-#include "cpu/float_mode.h"
+#include "base/float_mode.h"
 
 /* ---- Vertices ---- */
 

@@ -63,15 +63,17 @@ static inline bool mesh_is_triangles(const scrim_subset *subset) {
 bool mesh_upload(scrim_mesh *mesh, mesh_stream stream, const void *data, scrim_error *error);
 uint32_t mesh_stride(mesh_stream stream);
 
-/* phases.c */
+/* check.c */
 bool mesh_check_desc(const scrim_mesh_desc *desc, scrim_error *error);
 bool mesh_check_subset(const scrim_subset *subset, uint32_t index, uint32_t available, scrim_error *error);
+
+/* phases.c */
 /* Gives NULL for colours that leave every vertex opaque, which includes those whose alpha is unused. */
 bool mesh_read_alphas(const scrim_mesh_desc *desc, uint8_t **alphas, scrim_error *error);
 bool mesh_material_alpha_is_unused(const scrim_mesh_desc *desc);
 scrim_phase mesh_decide_phase(const scrim_subset *subset, const uint32_t *indices, const uint8_t *alphas);
 
-/* frames.c */
+/* normals.c */
 bool mesh_find_twins(scrim_mesh *mesh, scrim_error *error);
 /* Replaces the normals that are zero or not finite. */
 bool mesh_complete_normals(scrim_mesh *mesh, scrim_error *error);

@@ -1,9 +1,8 @@
-/* All that follows from an emitter's description, with no device: its checks, constants, runs and bounds. */
+/* An emitter's description: its defaults, its checks, and the shaders' constants that follow from it. */
 #include <float.h>
 #include <math.h>
 
 #include "base/error.h"
-#include "cpu/float_mode.h"
 #include "particles/particles.h"
 
 /* ---- Defaults and checks ---- */
@@ -122,8 +121,7 @@ static bool check_lists(const scrim_emitter_desc *desc, scrim_error *error) {
     return true;
 }
 
-/* The most that can be alive at once, of what is born this often. */
-static double most_alive(const scrim_emitter_desc *complete, double rate) {
+double emitter_most_alive(const scrim_emitter_desc *complete, double rate) {
     const float span =
         complete->duration > 0 ? MIN(complete->duration, complete->lifetime.max) : complete->lifetime.max;
     return floor(span * rate) + 2;
@@ -135,10 +133,10 @@ bool emitter_check(const scrim_emitter_desc *desc, scrim_error *error) {
     if (!check_fields(desc, error) || !check_lists(desc, error))
         return false;
     const scrim_emitter_desc complete = emitter_complete(desc);
-    double particles = desc->rate > 0 ? most_alive(&complete, desc->rate) : 0, bursts = 0;
+    double particles = desc->rate > 0 ? emitter_most_alive(&complete, desc->rate) : 0, bursts = 0;
     for (uint32_t i = 0; i < desc->burst_count; i++) {
         const scrim_burst *burst = &desc->bursts[i];
-        const double repeats = burst->period > 0 ? most_alive(&complete, 1.0 / burst->period) : 1;
+        const double repeats = burst->period > 0 ? emitter_most_alive(&complete, 1.0 / burst->period) : 1;
         bursts += repeats;
         particles += repeats * burst->count;
     }
@@ -163,8 +161,7 @@ static void make_basis(scrim_vec4 basis[3], scrim_vec3 forward) {
         basis[i] = (scrim_vec4){rows[i].x, rows[i].y, rows[i].z};
 }
 
-/* 0 when the keys leave the size alone. */
-static float largest_scale(const scrim_emitter_desc *complete) {
+float emitter_largest_scale(const scrim_emitter_desc *complete) {
     float largest = 0;
     for (uint32_t i = 0; complete->keys && i < complete->key_count; i++)
         largest = MAX(largest, complete->keys[i].scale);
@@ -196,106 +193,8 @@ emitter_constants emitter_make_constants(const scrim_emitter_desc *complete) {
     make_basis(constants.plane_basis, complete->normal);
     for (uint32_t i = 0; i < complete->key_count; i++) {
         const scrim_particle_key *key = &complete->keys[i], *before = i ? key - 1 : key;
-        constants.keys[i] = (particle_key_constants){key->color, largest_scale(complete) > 0 ? key->scale : 1,
+        constants.keys[i] = (particle_key_constants){key->color, emitter_largest_scale(complete) > 0 ? key->scale : 1,
                                                      before->at, 1 / MAX(key->at - before->at, 1e-30f)};
     }
     return constants;
-}
-
-/* ---- Runs ---- */
-
-typedef struct births {
-    double first;
-    uint32_t count;
-} births;
-
-/* Of births at 0, 1 / rate, 2 / rate and so on, until `stop`, those that may be alive at `time`. */
-static births find_births(const scrim_emitter_desc *complete, double time, double rate, double stop) {
-    const double first = MAX(floor((time - complete->lifetime.max) * rate), 0);
-    double end = floor(time * rate) + 1;
-    if (complete->duration > 0)
-        end = MIN(end, MAX(ceil(stop * rate), 1));
-    return (births){first, end > first ? (uint32_t)MIN(end - first, most_alive(complete, rate)) : 0};
-}
-
-static uint32_t low_bits(double number) { return (uint32_t)fmod(number, 0x1p32); }
-
-static uint32_t seed_of(uint32_t seed, uint32_t source, uint32_t repeat) {
-    uint64_t mixed = ((uint64_t)seed << 32 | source) + 0x9e3779b97f4a7c15ULL;
-    for (int round = 0; round < 3; round++)
-        mixed = ((mixed ^ mixed >> 31) * 0xbf58476d1ce4e5b9ULL) + repeat;
-    return (uint32_t)(mixed >> 32);
-}
-
-bool emitter_visit_runs(const scrim_emitter_desc *complete, double time, run_visitor *visit, void *user,
-                        scrim_error *error) {
-    time -= complete->start;
-    const births flow =
-        complete->rate > 0 ? find_births(complete, time, complete->rate, complete->duration) : (births){0};
-    if (flow.count) {
-        const particle_run run = {flow.count, low_bits(flow.first), seed_of(complete->seed, 0, 0),
-                                  (float)(time - flow.first / complete->rate), MIN(1 / complete->rate, FLT_MAX)};
-        if (!visit(user, &run, error))
-            return false;
-    }
-    for (uint32_t i = 0; i < complete->burst_count; i++) {
-        const scrim_burst *burst = &complete->bursts[i];
-        const double since = time - burst->time;
-        const births repeats = burst->period > 0
-                                   ? find_births(complete, since, 1.0 / burst->period, complete->duration - burst->time)
-                                   : (births){0, since >= 0};
-        for (uint32_t n = 0; burst->count && n < repeats.count; n++) {
-            const double repeat = repeats.first + n, age = since - repeat * burst->period;
-            const particle_run run = {burst->count, 0, seed_of(complete->seed, i + 1, low_bits(repeat)), (float)age};
-            if (age < complete->lifetime.max && !visit(user, &run, error))
-                return false;
-        }
-    }
-    return true;
-}
-
-/* ---- Bounds ---- */
-
-/* The farthest along an axis that a particle gets, given its velocity and gravity along it. */
-static double farthest(const scrim_emitter_desc *complete, double velocity, double gravity) {
-    const double drag = complete->drag;
-    double age = complete->lifetime.max;
-    if (velocity > 0 && gravity < 0)
-        age = MIN(age, drag > 0 ? log1p(-velocity * drag / gravity) / drag : -velocity / gravity);
-    const bool slows = drag * age > 1e-6;
-    const double first = slows ? -expm1(-drag * age) / drag : age,
-                 second = slows ? (age - first) / drag : age * age / 2;
-    return MAX(velocity * first + gravity * second, 0);
-}
-
-static double magnitude(scrim_range range) { return MAX(fabsf(range.min), fabsf(range.max)); }
-
-static float reach(const scrim_emitter_desc *complete, scrim_vec3 axis) {
-    const double cosine = scrim_vec3_dot(complete->direction, axis), angle = acos(CLAMP(cosine, -1, 1));
-    const double most = cos(MAX(angle - complete->spread, 0)), least = cos(MIN(angle + complete->spread, M_PI));
-    const scrim_range speed = complete->speed;
-    const bool flat = complete->shape >= SCRIM_SHAPE_DISC && axis.y != 0;
-    const double velocity = MAX(MAX(speed.min * most, speed.max * most), MAX(speed.min * least, speed.max * least)) +
-                            (flat ? 0 : magnitude(complete->radial_speed));
-    const double birth = complete->shape && !flat ? fabsf(scrim_vec3_dot(complete->extent, axis)) : 0;
-    const double fastest = magnitude(speed) + magnitude(complete->radial_speed) +
-                           scrim_vec3_length(complete->gravity) * (double)complete->lifetime.max;
-    const double quad = M_SQRT1_2 * complete->size.max * (largest_scale(complete) > 0 ? largest_scale(complete) : 1) +
-                        (complete->facing == SCRIM_FACING_VELOCITY ? complete->stretch * fastest / 2 : 0);
-    return (float)(birth + farthest(complete, velocity, scrim_vec3_dot(complete->gravity, axis)) + quad);
-}
-
-scrim_bounds scrim_emitter_bounds(const scrim_emitter_desc *desc) {
-    const float_mode mode = float_mode_enter();
-    const scrim_emitter_desc complete = emitter_complete(desc);
-    scrim_vec3 sides[2];
-    for (int side = 0; side < 2; side++) {
-        const float sign = side ? 1 : -1;
-        const scrim_vec3 reaches = {reach(&complete, (scrim_vec3){sign, 0, 0}),
-                                    reach(&complete, (scrim_vec3){0, sign, 0}),
-                                    reach(&complete, (scrim_vec3){0, 0, sign})};
-        sides[side] = scrim_vec3_add(complete.position, scrim_vec3_scale(reaches, sign));
-    }
-    float_mode_leave(mode);
-    return (scrim_bounds){sides[0], sides[1]};
 }

@@ -3,7 +3,7 @@
 #include <stdlib.h>
 
 #include "base/error.h"
-#include "cpu/float_mode.h"
+#include "base/float_mode.h"
 #include "fixed/builtin.h"
 #include "particles/particles.h"
 

@@ -46,7 +46,12 @@ bool emitter_check(const scrim_emitter_desc *desc, scrim_error *error);
 /* With the defaults filled in. */
 scrim_emitter_desc emitter_complete(const scrim_emitter_desc *desc);
 emitter_constants emitter_make_constants(const scrim_emitter_desc *complete);
+/* The most that can be alive at once, of what is born this often. */
+double emitter_most_alive(const scrim_emitter_desc *complete, double rate);
+/* 0 when the keys leave the size alone. */
+float emitter_largest_scale(const scrim_emitter_desc *complete);
 
+/* runs.c */
 typedef bool run_visitor(void *user, const particle_run *run, scrim_error *error);
 /* In drawing order, until a visit fails. */
 bool emitter_visit_runs(const scrim_emitter_desc *complete, double time, run_visitor *visit, void *user,

@@ -1,5 +1,6 @@
 #include "pipeline/layout.h"
 
+#include "base/ascii.h"
 #include "pipeline/check.h"
 
 enum { MAX_STREAMS = 4, MAX_STREAM_ELEMENTS = 512, MAX_INDEX_DIGITS = 9 };
@@ -7,16 +8,14 @@ enum { MAX_STREAMS = 4, MAX_STREAM_ELEMENTS = 512, MAX_INDEX_DIGITS = 9 };
 /* Fills in a zeroed semantic. */
 static bool parse_semantic(layout_semantic *parsed, const char *text, scrim_error *error) {
     const size_t length = text ? strlen(text) : 0;
-    size_t name_length = length;
-    while (name_length && text[name_length - 1] >= '0' && text[name_length - 1] <= '9')
-        name_length--;
+    const size_t name_length = ascii_length_before_digits(text, length);
     if (!name_length)
         return FAIL_ARGUMENT(error, "semantic has no name");
     if (name_length > MAX_SEMANTIC_LENGTH || length - name_length > MAX_INDEX_DIGITS)
         return FAIL(error, SCRIM_ERROR_LIMIT, "semantic is past the limit of %d letters and %d digits",
                     MAX_SEMANTIC_LENGTH, MAX_INDEX_DIGITS);
     for (size_t i = 0; i < name_length; i++)
-        parsed->name[i] = (char)(text[i] >= 'a' && text[i] <= 'z' ? text[i] - 'a' + 'A' : text[i]);
+        parsed->name[i] = ascii_upper(text[i]);
     for (size_t i = name_length; i < length; i++)
         parsed->index = 10 * parsed->index + (uint32_t)(text[i] - '0');
     return true;

@@ -1,6 +1,7 @@
 /* Making textures. Blocks are decoded and first mips are made here, so that both back ends start from the same texels.
  */
 #include "base/pixels.h"
+#include "base/srgb.h"
 #include "pipeline/check.h"
 #include "pipeline/device.h"
 
@@ -184,19 +185,9 @@ scrim_texture *scrim_texture_retain(scrim_texture *texture) { return object_reta
 void scrim_texture_release(scrim_texture *texture) { object_release(texture); }
 const scrim_texture_desc *scrim_texture_describe(const scrim_texture *texture) { return &texture->desc; }
 
-static scrim_format unorm_twin(scrim_format format) {
-    switch (format) {
-    case SCRIM_FORMAT_RGBA8_SRGB: return SCRIM_FORMAT_RGBA8_UNORM;
-    case SCRIM_FORMAT_BGRA8_SRGB: return SCRIM_FORMAT_BGRA8_UNORM;
-    case SCRIM_FORMAT_BC1_SRGB: return SCRIM_FORMAT_BC1_UNORM;
-    case SCRIM_FORMAT_BC2_SRGB: return SCRIM_FORMAT_BC2_UNORM;
-    case SCRIM_FORMAT_BC3_SRGB: return SCRIM_FORMAT_BC3_UNORM;
-    default: return format;
-    }
-}
-
 bool texture_check_view_format(const scrim_texture *texture, scrim_format format, scrim_error *error) {
-    return !format || unorm_twin(format) == unorm_twin(texture->desc.format) ||
+    return !format || format == texture->desc.format || format == srgb_twin(texture->desc.format) ||
+           srgb_twin(format) == texture->desc.format ||
            FAIL_ARGUMENT(error, "format %s is neither the texture's %s nor its sRGB or UNORM twin",
                          format_label(format), format_label(texture->desc.format));
 }

@@ -1,5 +1,5 @@
 /* Drawing with effects: the order of calls, states, samplers, and fixed function's part. */
-#include "fixed/canvas.h"
+#include "canvas.h"
 
 #define VS9 "float4 vs(float4 p : POSITION) : POSITION { return p; }\n"
 #define VS10 "float4 vs(float4 p : POSITION) : SV_Position { return p; }\n"

@@ -1,5 +1,5 @@
 /* Loading, describing and checking effects, with no device. */
-#include "fixed/canvas.h"
+#include "canvas.h"
 
 static scrim_effect *load(const char *text) {
     return scrim_effect_create(NULL, &(scrim_effect_desc){{text, .path = "test.fx"}}, &error);

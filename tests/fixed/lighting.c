@@ -1,5 +1,5 @@
 /* The fixed vertex stage against Direct3D 9's equations, worked out here in world space. */
-#include "fixed/canvas.h"
+#include "canvas.h"
 
 static void draw_fixed(void) {
     OK(scrim_fixed_apply(fixed, SCRIM_FIXED_BOTH, &error));

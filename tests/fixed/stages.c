@@ -1,5 +1,5 @@
 /* Texture stages and their coordinates. */
-#include "fixed/canvas.h"
+#include "canvas.h"
 
 static scrim_fixed_state *unlit_cover(canvas_vertex vertex, unsigned attributes) {
     canvas_bind_cover(vertex, attributes);

@@ -6,8 +6,7 @@ foreach(name files images x_meshes x_syntax animation other_models out_of_memory
     string(REPLACE _ - test ${name})
     scrim_test(formats-${test} SOURCES ${name}.c LIBRARIES formats_support)
 endforeach()
-target_link_options(test-formats-out-of-memory PRIVATE
-                    LINKER:--wrap=malloc,--wrap=calloc,--wrap=aligned_alloc,--wrap=realloc,--wrap=reallocarray)
+target_link_libraries(test-formats-out-of-memory PRIVATE failing_allocator)
 
 # Always compiled, so that it cannot rot.
 add_library(formats_fuzz_target OBJECT fuzz.c)

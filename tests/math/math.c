@@ -1,3 +1,4 @@
+#include <fenv.h>
 #include <scrim/math.h>
 
 #include "test.h"
@@ -73,6 +74,43 @@ TEST(degenerate_input_gives_the_stated_result) {
     assert_vec3(bounds.max, 0.75f, 0.25f, 0);
 }
 
+typedef struct results {
+    scrim_mat4 matrices[7];
+    scrim_quat rotations[4];
+    scrim_vec3 vectors[4];
+    float numbers[2];
+} results;
+
+static results use_every_call(scrim_vec3 v, scrim_vec3 w) {
+    const scrim_quat p = scrim_quat_yaw_pitch_roll(v.x, v.y, v.z), q = scrim_quat_rotation(w, v.x);
+    const scrim_mat4 m = scrim_mat4_compose(v, p, w), lens = scrim_mat4_perspective(v.x, v.y, v.z, 100);
+    return (results){
+        {m, lens, scrim_mat4_inverse(m), scrim_mat4_multiply(m, lens), scrim_mat4_look_at(v, w, y_axis),
+         scrim_mat4_orthographic(v.x, v.y, v.z, 100), scrim_mat4_rotation(v, w.x)},
+        {p, scrim_quat_multiply(p, q), scrim_quat_slerp(p, q, w.y), scrim_quat_from_mat4(scrim_mat4_from_quat(q))},
+        {scrim_vec3_normalize(v), scrim_vec3_lerp(v, w, w.z), scrim_vec3_transform_point(w, lens),
+         scrim_vec3_transform_direction(w, m)},
+        {scrim_vec3_length(v), scrim_mat4_determinant(m)}};
+}
+
+TEST(the_callers_rounding_neither_matters_nor_changes) {
+    static const int modes[] = {FE_UPWARD, FE_DOWNWARD, FE_TOWARDZERO};
+    static scrim_vec3 points[2];
+    test_random random = {1};
+    for (int i = 0; i < 60; i++) {
+        for (int k = 0; k < 2; k++)
+            points[k] = (scrim_vec3){test_random_between(&random, 0.1f, 2), test_random_between(&random, 0.1f, 2),
+                                     test_random_between(&random, 0.1f, 2)};
+        const results expected = use_every_call(points[0], points[1]);
+        fesetround(modes[i % 3]);
+        const results got = use_every_call(points[0], points[1]);
+        const int mode = fegetround();
+        fesetround(FE_TONEAREST);
+        assert_int_equal(mode, modes[i % 3]);
+        assert_memory_equal(&got, &expected, sizeof got);
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(rotations_are_left_handed),
@@ -80,6 +118,7 @@ int main(void) {
         cmocka_unit_test(cameras_map_depth_to_zero_and_one),
         cmocka_unit_test(inverses_and_quaternions_round_trip),
         cmocka_unit_test(degenerate_input_gives_the_stated_result),
+        cmocka_unit_test(the_callers_rounding_neither_matters_nor_changes),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

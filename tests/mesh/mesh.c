@@ -1,7 +1,7 @@
 /* Meshes: phases, the order of subsets, what each subset sets, and the inputs and primitives made for shaders. */
 #include <stdio.h>
 
-#include "fixed/canvas.h"
+#include "canvas.h"
 
 /* Every subset of these tests is this triangle over the whole canvas. */
 static const scrim_vec3 cover[] = {{-2, -2, 0.5f}, {-2, 6, 0.5f}, {6, -2, 0.5f}};

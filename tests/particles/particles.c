@@ -1,5 +1,5 @@
 /* Emitters: particles as a function of seed and time, their quads, and their blending. */
-#include "fixed/canvas.h"
+#include "canvas.h"
 
 enum { CAPACITY = 4096 };
 

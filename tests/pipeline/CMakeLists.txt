@@ -37,8 +37,7 @@ if(TARGET gl_context)
 endif()
 
 scrim_test(pipeline-allocation SOURCES allocation.c LIBRARIES scrim_core)
-target_link_options(test-pipeline-allocation PRIVATE
-                    LINKER:--wrap=malloc,--wrap=calloc,--wrap=aligned_alloc,--wrap=realloc,--wrap=reallocarray)
+target_link_libraries(test-pipeline-allocation PRIVATE failing_allocator)
 
 # The guide's example, as it stands there.
 set(guide ${PROJECT_SOURCE_DIR}/docs/api.md)

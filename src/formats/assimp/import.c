@@ -8,6 +8,7 @@
 #include <pthread.h>
 #include <stdio.h>
 
+#include "base/ascii.h"
 #include "base/text.h"
 #include "formats/assimp/importer.h"
 
@@ -31,7 +32,7 @@ typedef struct open_file {
 const char *assimp_format_of(const char *path) {
     static const char *const formats[] = {"gltf", "glb", "fbx", "dae", "stl", "ply", "3ds", "pmx"};
     for (size_t i = 0; i < COUNT_OF(formats); i++)
-        if (text_equals_folded(text_extension(path), formats[i]))
+        if (ascii_equal_ignoring_case(text_extension(path), formats[i]))
             return formats[i];
     return NULL;
 }

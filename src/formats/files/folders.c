@@ -3,6 +3,7 @@
 #include <errno.h>
 #include <wctype.h>
 
+#include "base/ascii.h"
 #include "base/text.h"
 #include "formats/files/files.h"
 
@@ -39,7 +40,7 @@ static void fold(scrim_files *files, const char *name, folded_name *folded) {
             memcpy(folded->bytes + folded->size, &tagged, sizeof tagged);
             folded->size += sizeof tagged;
         } else {
-            folded->bytes[folded->size++] = (uint8_t)text_lower(*name);
+            folded->bytes[folded->size++] = (uint8_t)ascii_lower(*name);
         }
         name += MAX(length, 1);
     }

@@ -68,13 +68,13 @@ static bool decode(const uint8_t *data, size_t size, scrim_image *image, scrim_e
         {"DDS ", image_decode_dds},
         {"BM", image_decode_bmp},
     };
-    static const char pointer_file[] = "version https://git-lfs";
+
     for (size_t i = 0; i < COUNT_OF(kinds); i++)
-        if (size >= strlen(kinds[i].signature) && !memcmp(data, kinds[i].signature, strlen(kinds[i].signature)))
+        if (text_starts_with(data, size, kinds[i].signature))
             return kinds[i].decode(data, size, image, error);
     if (image_is_tga(data, size))
         return image_decode_tga(data, size, image, error);
-    if (size >= strlen(pointer_file) && !memcmp(data, pointer_file, strlen(pointer_file)))
+    if (is_git_lfs_pointer(data, size))
         return FAIL(error, SCRIM_ERROR_BAD_FILE, "a Git LFS pointer stands in place of the image");
     return FAIL(error, SCRIM_ERROR_BAD_FILE, size ? "not a PNG, JPEG, BMP, TGA or DDS image" : "the file is empty");
 }

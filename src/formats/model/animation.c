@@ -2,6 +2,7 @@
 #include <math.h>
 #include <stdio.h>
 
+#include "base/ascii.h"
 #include "base/default_floats.h"
 #include "base/text.h"
 #include "formats/model/model.h"
@@ -91,11 +92,12 @@ const scrim_model_animation *scrim_model_find_animation(const scrim_model *model
                                                         scrim_error *error) {
     for (int exact = 1; exact >= 0; exact--)
         for (size_t i = 0; i < model->animation_count; i++)
-            if (exact ? !strcmp(model->animations[i].name, name) : text_equals_folded(model->animations[i].name, name))
+            if (exact ? !strcmp(model->animations[i].name, name)
+                      : ascii_equal_ignoring_case(model->animations[i].name, name))
                 return &model->animations[i];
     char *end;
     const unsigned long number = strtoul(name, &end, 10);
-    if (is_digit(*name) && !*end && number < model->animation_count)
+    if (ascii_is_digit(*name) && !*end && number < model->animation_count)
         return &model->animations[number];
     char list[600] = "none";
     for (size_t i = 0, used = 0; i < model->animation_count && used < sizeof list; i++)

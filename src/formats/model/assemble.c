@@ -1,6 +1,8 @@
 /* Lays every placed mesh into the model's arrays, one after another. */
 #include "formats/model/model.h"
 
+#include "base/values.h"
+
 typedef struct totals {
     size_t vertices, indices, subsets, bones, most_bones, influences;
     bool normals, tangents, colors;
@@ -22,7 +24,7 @@ static void settle_colors(source_mesh *mesh) {
     for (size_t i = 0; i < mesh->position_count; i++) {
         const scrim_color color = mesh->colors[i];
         all_white &= color.r == 1 && color.g == 1 && color.b == 1;
-        all_black &= color.r == 0 && color.g == 0 && color.b == 0;
+        all_black &= color_is_black(color);
         all_clear &= color.a == 0;
         all_solid &= color.a == 1;
     }

@@ -1,10 +1,11 @@
 /* Loading a model from start to finish, and failing at any point without a leak. */
-#include <iconv.h>
 #include <stdarg.h>
 #include <stdio.h>
 
+#include "base/ascii.h"
 #include "base/default_floats.h"
 #include "base/text.h"
+#include "formats/bytes.h"
 #include "formats/model/model.h"
 
 enum { LOAD_FAILED = ARENA_OUT_OF_MEMORY + 1 };
@@ -46,31 +47,25 @@ const char *model_keep_string(model_state *state, const char *text) {
     return text ? arena_string(&state->memory, text, strlen(text)) : NULL;
 }
 
-static bool starts_with(const scrim_file *file, const char *prefix) {
-    return file->size >= strlen(prefix) && !memcmp(file->data, prefix, strlen(prefix));
-}
-
 static void convert_from_utf16(loader *load, scrim_file *file) {
-    size_t in_left = file->size, out_left = file->size / 2 * 3;
-    char *converted = calloc(1, out_left + 1), *in = file->data, *out = converted;
+    const bool has_whole_units = file->size % 2 == 0;
+    char *converted = calloc(1, file->size / 2 * 3 + 1);
     if (!converted)
         longjmp(load->on_failure, ARENA_OUT_OF_MEMORY);
-    iconv_t decoder = iconv_open("UTF-8", "UTF-16");
-    const bool succeeded = decoder != (iconv_t)-1 && iconv(decoder, &in, &in_left, &out, &out_left) != (size_t)-1;
-    if (decoder != (iconv_t)-1)
-        iconv_close(decoder);
+    file->size = text_from_utf16(converted, file->data, file->size);
     free(file->data);
-    *file = (scrim_file){file->path, converted, (size_t)(out - converted)};
-    if (!succeeded)
+    file->data = converted;
+    if (!has_whole_units || !text_is_utf8(converted))
         loader_fail(load, SCRIM_ERROR_BAD_FILE, "the text is marked as UTF-16, but is not");
 }
 
 void loader_drop_byte_order_mark(loader *load, scrim_file *file) {
-    if (starts_with(file, "\xff\xfe") || starts_with(file, "\xfe\xff")) {
+    const size_t mark = text_utf8_mark_length(file->data, file->size);
+    if (mark) {
+        file->size -= mark;
+        memmove(file->data, file->data + mark, file->size + 1);
+    } else if (text_has_utf16_mark(file->data, file->size)) {
         convert_from_utf16(load, file);
-    } else if (starts_with(file, "\xef\xbb\xbf")) {
-        file->size -= 3;
-        memmove(file->data, file->data + 3, file->size + 1);
     }
 }
 
@@ -78,15 +73,15 @@ static void read_source(loader *load, scrim_file *file) {
     loader_drop_byte_order_mark(load, file);
     if (!file->size)
         loader_fail(load, SCRIM_ERROR_BAD_FILE, "the file is empty");
-    if (starts_with(file, "version https://git-lfs"))
+    if (is_git_lfs_pointer(file->data, file->size))
         loader_fail(load, SCRIM_ERROR_BAD_FILE, "a Git LFS pointer stands in place of the model");
     if (x_has_signature(file->data, file->size))
         x_read(load, file->data, file->size);
-    else if (text_equals_folded(text_extension(load->path), "obj"))
+    else if (ascii_equal_ignoring_case(text_extension(load->path), "obj"))
         obj_read(load, file->data, file->size);
     else if (assimp_format_of(load->path))
         assimp_read(load, file->data, file->size);
-    else if (!text_equals_folded(text_extension(load->path), "x"))
+    else if (!ascii_equal_ignoring_case(text_extension(load->path), "x"))
         loader_fail(load, SCRIM_ERROR_UNSUPPORTED,
                     "not a kind of model that scrim reads (.x, .gltf, .glb, .obj, .fbx, .dae, .stl, .ply, .3ds, .pmx)");
     else

@@ -2,6 +2,7 @@
 #include <math.h>
 
 #include "base/text.h"
+#include "base/values.h"
 #include "formats/model/model.h"
 
 void model_reserve_textures(loader *load, model_state *state, size_t subset_count) {
@@ -133,15 +134,13 @@ void model_apply_material(loader *load, model_state *state, source_material *sou
     source->result = material;
 }
 
-static bool is_black(scrim_color color) { return color.r == 0 && color.g == 0 && color.b == 0; }
-
 void model_apply_texture(const scrim_model_texture *texture, scrim_subset *subset) {
     scrim_material *colors = &subset->material;
     subset->texture_alpha = texture->alpha;
     /* Modelling programs show a texture in place of the colour, so nobody saw that it was black. Where the texture has
      * alpha, as a shadow's does, or the format has a phase of its own, black is meant. */
     const bool gives_only_color = texture->image && texture->alpha == SCRIM_ALPHA_OPAQUE && !subset->phase;
-    if (gives_only_color && is_black(colors->diffuse) && is_black(colors->emissive)) {
+    if (gives_only_color && color_is_black(colors->diffuse) && color_is_black(colors->emissive)) {
         colors->ambient = (scrim_color){1, 1, 1, 1};
         colors->diffuse = (scrim_color){1, 1, 1, colors->diffuse.a};
     }

@@ -1,9 +1,9 @@
 /* Decoding a model's images, which is most of a load, on several threads. The results and the order of the warnings do
  * not depend on the threads. */
 #include <pthread.h>
-#include <sched.h>
 #include <stdatomic.h>
 
+#include "base/cores.h"
 #include "base/text.h"
 #include "formats/model/model.h"
 
@@ -34,11 +34,6 @@ static void *decode_some(void *shared) {
     for (size_t i; (i = work->next++) < work->count && work->decoded_size >> 20 <= MODEL_MAX_TEXTURE_MIB;)
         decode(work, work->images[i]);
     return NULL;
-}
-
-static size_t usable_cores(void) {
-    cpu_set_t cores;
-    return sched_getaffinity(0, sizeof cores, &cores) ? 1 : (size_t)CPU_COUNT(&cores);
 }
 
 /* A thread that cannot be started leaves its share to the others. */

@@ -2,7 +2,7 @@
 
 #include <math.h>
 
-static bool is_zero(scrim_vec3 v) { return v.x == 0 && v.y == 0 && v.z == 0; }
+#include "base/values.h"
 
 static scrim_vec3 any_perpendicular(scrim_vec3 v) {
     return scrim_vec3_normalize(scrim_vec3_cross(fabsf(v.z) < 0.9f ? (scrim_vec3){0, 0, 1} : (scrim_vec3){1, 0, 0}, v));
@@ -12,9 +12,9 @@ static scrim_vec3 any_perpendicular(scrim_vec3 v) {
 transform transform_from_matrix(const scrim_mat4 *matrix) {
     const scrim_vec3 a = matrix_row(matrix, 0), b = matrix_row(matrix, 1), c = matrix_row(matrix, 2);
     scrim_vec3 x = scrim_vec3_normalize(a);
-    x = is_zero(x) ? (scrim_vec3){1, 0, 0} : x;
+    x = vector_is_zero(x) ? (scrim_vec3){1, 0, 0} : x;
     scrim_vec3 z = scrim_vec3_normalize(scrim_vec3_cross(x, b));
-    z = is_zero(z) ? scrim_vec3_cross(x, any_perpendicular(x)) : z;
+    z = vector_is_zero(z) ? scrim_vec3_cross(x, any_perpendicular(x)) : z;
     const scrim_vec3 y = scrim_vec3_cross(z, x);
     const scrim_mat4 rotation = {{{x.x, x.y, x.z}, {y.x, y.y, y.z}, {z.x, z.y, z.z}, {0, 0, 0, 1}}};
     return (transform){{

@@ -2,6 +2,7 @@
  * right size. A position is repeated where its corners differ in their texture coordinates. */
 #include <stdio.h>
 
+#include "base/ascii.h"
 #include "base/text.h"
 #include "formats/obj/obj.h"
 
@@ -109,7 +110,7 @@ static inline uint32_t read_index(obj_reader *r, list_kind list) {
     const bool backwards = *r->at == '-';
     const char *at = r->at + (backwards || *r->at == '+');
     uint64_t value = 0;
-    while (is_digit(*at))
+    while (ascii_is_digit(*at))
         value = value * 10 + (uint8_t)(*at++ - '0');
     const uint64_t index = backwards ? r->counts[list] - value : value - 1;
     const bool is_valid = value && index < r->totals[list] && at - r->at <= MAX_DIGITS;

@@ -1,12 +1,9 @@
-#include "base/text.h"
+#include "base/ascii.h"
 #include "formats/obj/obj.h"
 
 bool obj_take_keyword(const char **at, const char *keyword) {
-    const char *next = *at;
-    for (; *keyword; keyword++)
-        if (text_lower(*next++) != *keyword)
-            return false;
-    if ((unsigned char)*next > ' ')
+    const char *next = ascii_after_prefix(*at, keyword);
+    if (!next || (unsigned char)*next > ' ')
         return false;
     *at = obj_skip_blanks(next);
     return true;

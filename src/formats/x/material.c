@@ -1,4 +1,5 @@
 /* Materials, their textures, and EffectInstance. */
+#include "base/ascii.h"
 #include "base/text.h"
 #include "formats/files/files.h"
 #include "formats/x/reader.h"
@@ -21,8 +22,8 @@ static char *read_file_name(x_reader *reader) {
 static void read_texture(x_reader *reader, source_material *material) {
     char *both = read_file_name(reader), *rest;
     for (char *name = strtok_r(both, "*", &rest); name; name = strtok_r(NULL, "*", &rest)) {
-        const bool adds = text_equals_folded(text_extension(name), "spa");
-        if (adds || name != both || text_equals_folded(text_extension(name), "sph")) {
+        const bool adds = ascii_equal_ignoring_case(text_extension(name), "spa");
+        if (adds || name != both || ascii_equal_ignoring_case(text_extension(name), "sph")) {
             material->sphere_map.name = name;
             material->sphere_map_adds = adds;
         } else if (!material->texture.name) {

@@ -2,6 +2,7 @@
  * then flattened with each reference replaced by what it names. */
 #include "formats/x/reader.h"
 
+#include "base/ascii.h"
 #include "base/text.h"
 
 typedef enum node_kind { NODE_FRAME, NODE_MESH, NODE_REFERENCE } node_kind;
@@ -95,7 +96,7 @@ static void resolve_references(tree *t) {
 static const char *loosen(tree *t, const char *name) {
     char *loose = arena_string(&t->reader.load->scratch, name, strlen(name));
     for (char *c = loose; *c; c++)
-        *c = strchr(" .-:", *c) ? '_' : text_lower(*c);
+        *c = strchr(" .-:", *c) ? '_' : ascii_lower(*c);
     return loose;
 }
 

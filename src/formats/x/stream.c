@@ -3,6 +3,7 @@
 #include <stdarg.h>
 #include <stdio.h>
 
+#include "base/ascii.h"
 #include "base/text.h"
 #include "formats/bytes.h"
 #include "formats/number.h"
@@ -302,7 +303,9 @@ bool x_next(x_stream *x, x_object *child) {
     }
 }
 
-bool x_is(const x_object *object, const char *type) { return object->type && text_equals_folded(object->type, type); }
+bool x_is(const x_object *object, const char *type) {
+    return object->type && ascii_equal_ignoring_case(object->type, type);
+}
 
 bool x_has_number(x_stream *x) { return peek(x) == TOKEN_NUMBER; }
 
@@ -344,7 +347,7 @@ uint32_t x_integer(x_stream *x) {
     if (!x->binary) { /* most of a file is short indices */
         const char *start = skip_separators(x->at), *at = start;
         uint32_t value = 0;
-        while (is_digit(*at) && at - start < 9)
+        while (ascii_is_digit(*at) && at - start < 9)
             value = value * 10 + (uint32_t)(*at++ - '0');
         if (at > start && is_separator(*at)) {
             x->at = at;

@@ -5,6 +5,8 @@
  * as with fxc's /Gec, wherever they could mean nothing else. */
 #include "hlsl/lower/lower.h"
 
+#include "base/ascii.h"
+
 enum {
     VS_IN = 1 << 2 * SCRIM_STAGE_VERTEX,
     VS_OUT = VS_IN << 1,
@@ -77,14 +79,13 @@ static void take_semantic(entry *point, varying *part, const char *written) {
     size_t length = strlen(written);
     char *name = arena_string(point->lowering->memory, written, length);
     for (size_t i = 0; i < length; i++)
-        name[i] = (char)(name[i] >= 'a' && name[i] <= 'z' ? name[i] - 'a' + 'A' : name[i]);
+        name[i] = ascii_upper(name[i]);
     const size_t suffix = strlen("_CENTROID");
     if (length > suffix && strcmp(name + length - suffix, "_CENTROID") == 0) {
         part->modifiers |= MODIFIER_CENTROID;
         length -= suffix;
     }
-    while (name[length - 1] >= '0' && name[length - 1] <= '9')
-        length--;
+    length = ascii_length_before_digits(name, length);
     part->next_index = ARENA_NEW(point->lowering->memory, uint32_t);
     *part->next_index = MIN(strtoul(name + length, NULL, 10), (unsigned long)INT32_MAX);
     name[length] = '\0';

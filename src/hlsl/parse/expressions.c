@@ -1,6 +1,8 @@
 /* The grammar of expressions. check.c and calls.c give them their types. */
 #include "hlsl/parse/parser.h"
 
+#include "base/ascii.h"
+
 static ast_expr *parse_unary(hlsl_parser *parser);
 
 ast_exprs hlsl_parse_arguments(hlsl_parser *parser) {
@@ -57,9 +59,10 @@ static ast_expr *parse_after_type(hlsl_parser *parser) {
 
 /* Direct3D 9's compiler took NULL, true and false in any letter case. */
 static ast_expr *make_unknown(hlsl_parser *parser, const hlsl_symbol *symbol, hlsl_location at) {
-    if (text_equals_folded(symbol->text, "true") || text_equals_folded(symbol->text, "false"))
-        return hlsl_make_scalar(parser, BASE_BOOL, text_equals_folded(symbol->text, "true") ? UINT32_MAX : 0, at);
-    const bool is_null = text_equals_folded(symbol->text, "null");
+    if (ascii_equal_ignoring_case(symbol->text, "true") || ascii_equal_ignoring_case(symbol->text, "false"))
+        return hlsl_make_scalar(parser, BASE_BOOL, ascii_equal_ignoring_case(symbol->text, "true") ? UINT32_MAX : 0,
+                                at);
+    const bool is_null = ascii_equal_ignoring_case(symbol->text, "null");
     if (!is_null && !parser->in_state)
         hlsl_undeclared(parser, symbol, at, hlsl_is_name(parser->token) ? "type" : "identifier");
     ast_expr *expr = hlsl_new_expr(parser, is_null ? EXPR_NULL : EXPR_NAME,

@@ -1,9 +1,11 @@
 /* Parsing attributes and functions. A function's declarations and its definition share one ast_function. */
 #include "hlsl/parse/parser.h"
 
+#include "base/ascii.h"
+
 const hlsl_attribute *hlsl_find_attribute(const hlsl_attributes *attributes, const char *name) {
     for (size_t i = 0; i < attributes->count; i++)
-        if (text_equals_folded(attributes->items[i].name->symbol->text, name))
+        if (ascii_equal_ignoring_case(attributes->items[i].name->symbol->text, name))
             return &attributes->items[i];
     return NULL;
 }

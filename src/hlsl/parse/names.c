@@ -1,5 +1,6 @@
 /* Keywords, built-in names, scopes and namespaces. Each symbol points to its innermost meaning, so a look-up hashes
  * nothing. A member of a namespace is also known, for good, by a symbol that spells its whole path. */
+#include "base/ascii.h"
 #include "base/suggest.h"
 #include "hlsl/parse/parser.h"
 
@@ -97,20 +98,20 @@ static void classify(hlsl_parser *parser, hlsl_symbol *symbol, hlsl_location at)
     const char *text = symbol->text;
     if (symbol->length > HLSL_MAX_NAME_LENGTH)
         hlsl_fail(parser->context, SCRIM_ERROR_LIMIT, at, "a name is longer than %d characters", HLSL_MAX_NAME_LENGTH);
-    symbol->keyword = text_equals_folded(text, "technique") ? KEYWORD_TECHNIQUE : KEYWORD_PLAIN;
+    symbol->keyword = ascii_equal_ignoring_case(text, "technique") ? KEYWORD_TECHNIQUE : KEYWORD_PLAIN;
     if (symbol->binding)
         return;
     const hlsl_type *numeric = numeric_type_named(parser, text);
     if (numeric)
         bind_type(parser, symbol, text, numeric, false);
-    else if (text_equals_folded(text, "float") || text_equals_folded(text, "dword"))
+    else if (ascii_equal_ignoring_case(text, "float") || ascii_equal_ignoring_case(text, "dword"))
         bind_type(parser, symbol, "", numeric_type_named(parser, (text[0] | ' ') == 'f' ? "float" : "uint"), false);
-    else if (text_equals_folded(text, "vector"))
+    else if (ascii_equal_ignoring_case(text, "vector"))
         bind_type(parser, symbol, "vector", numeric_type_named(parser, "float4"), strcmp(text, "vector") == 0);
-    else if (text_equals_folded(text, "matrix"))
+    else if (ascii_equal_ignoring_case(text, "matrix"))
         bind_type(parser, symbol, "matrix", numeric_type_named(parser, "float4x4"), strcmp(text, "matrix") == 0);
     for (const hlsl_object_type *object = HLSL_OBJECT_TYPES; object->name && !symbol->binding; object++)
-        if ((object->traits & TRAIT_ANY_CASE) && text_equals_folded(text, object->name))
+        if ((object->traits & TRAIT_ANY_CASE) && ascii_equal_ignoring_case(text, object->name))
             bind_object_type(parser, symbol, object);
 }
 

@@ -5,7 +5,7 @@
 #ifndef SCRIM_HLSL_PARSE_PARSER_H
 #define SCRIM_HLSL_PARSE_PARSER_H
 
-#include "base/text.h"
+#include "base/ascii.h"
 #include "hlsl/lower/builtins.h"
 #include "hlsl/parse/parse.h"
 

@@ -1,6 +1,8 @@
 /* Reading the list of tokens. */
 #include "hlsl/parse/parser.h"
 
+#include "base/ascii.h"
+
 void hlsl_expected(hlsl_parser *parser, const char *what) {
     const hlsl_token *token = parser->token;
     if (token->kind == TOKEN_END)
@@ -21,7 +23,7 @@ const hlsl_token *hlsl_expect_name(hlsl_parser *parser) {
 }
 
 bool hlsl_at_word(const hlsl_parser *parser, const char *word) {
-    return hlsl_at(parser, TOKEN_IDENTIFIER) && text_equals_folded(parser->token->symbol->text, word);
+    return hlsl_at(parser, TOKEN_IDENTIFIER) && ascii_equal_ignoring_case(parser->token->symbol->text, word);
 }
 
 void hlsl_skip_braces(hlsl_parser *parser) {

@@ -6,6 +6,7 @@
 #include <stdio.h>
 
 #include "base/error.h"
+#include "base/text.h"
 #include "hlsl/source/source_map.h"
 
 enum { SHOWN_BEFORE_CARET = 100, SHOWN_AFTER_CARET = 60, LONGEST_CAUSE = 400, LONGEST_PATH = 200 };
@@ -46,22 +47,8 @@ const char *hlsl_token_kind_name(hlsl_token_kind kind) {
     return NAMES[kind];
 }
 
-/* The bytes in the printable UTF-8 character at `text`, or 0 if there is none. */
 static size_t printable_length(const char *text, size_t available) {
-    const uint8_t *bytes = (const uint8_t *)text;
-    if (bytes[0] < 0x80)
-        return bytes[0] == '\t' || (bytes[0] >= ' ' && bytes[0] != 0x7f);
-    const size_t length = bytes[0] >= 0xf0 ? 4 : bytes[0] >= 0xe0 ? 3 : 2;
-    if (bytes[0] < 0xc2 || bytes[0] > 0xf4 || length > available)
-        return 0;
-    uint32_t code = bytes[0] & (0x7fu >> length);
-    for (size_t i = 1; i < length; i++) {
-        if ((bytes[i] & 0xc0) != 0x80)
-            return 0;
-        code = code << 6 | (bytes[i] & 0x3f);
-    }
-    static const uint32_t LEAST[] = {0, 0, 0xa0, 0x800, 0x10000};
-    return code >= LEAST[length] && code <= 0x10ffff && (code & ~0x7ffu) != 0xd800 ? length : 0;
+    return *text == '\t' ? 1 : text_printable_length(text, available);
 }
 
 static size_t character_length(const char *text, size_t available) {

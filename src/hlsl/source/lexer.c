@@ -4,16 +4,16 @@
 #include <stdio.h>
 #include <stdlib.h>
 
+#include "base/ascii.h"
 #include "base/default_floats.h"
 
 enum { FIRST_PUNCTUATOR = TOKEN_OTHER + 1 };
 
-/* <ctype.h> follows the caller's locale. */
-static bool is_digit(char c) { return c >= '0' && c <= '9'; }
-static char lower(char c) { return (char)(c | 0x20); }
-static bool is_letter(char c) { return (lower(c) >= 'a' && lower(c) <= 'z') || c == '_'; }
-static bool is_word(char c) { return is_letter(c) || is_digit(c); }
-static uint32_t digit_value(char c) { return is_digit(c) ? c - '0' : is_letter(c) ? lower(c) - 'a' + 10 : 99; }
+static bool starts_identifier(char c) { return ascii_is_letter(c) || c == '_'; }
+
+static uint32_t digit_value(char c) {
+    return ascii_is_digit(c) ? c - '0' : ascii_is_letter(c) ? ascii_lower(c) - 'a' + 10 : 99;
+}
 
 static const char *skip_while(const char *text, bool (*test)(char)) {
     while (test(*text))
@@ -105,27 +105,28 @@ static double decimal_value(const char *text, const char *mantissa_end, long exp
 }
 
 static const char *skip_exponent(const char *text) {
-    if (lower(*text) != 'e')
+    if (ascii_lower(*text) != 'e')
         return text;
     const char *digits = text + 1 + (text[1] == '+' || text[1] == '-');
-    return is_digit(*digits) ? skip_while(digits, is_digit) : text;
+    return ascii_is_digit(*digits) ? skip_while(digits, ascii_is_digit) : text;
 }
 
 static uint32_t suffix_bit(char c) {
-    return lower(c) == 'u'   ? SUFFIX_U
-           : lower(c) == 'l' ? SUFFIX_L
-           : lower(c) == 'f' ? SUFFIX_F
-           : lower(c) == 'h' ? SUFFIX_H
-                             : 0;
+    return ascii_lower(c) == 'u'   ? SUFFIX_U
+           : ascii_lower(c) == 'l' ? SUFFIX_L
+           : ascii_lower(c) == 'f' ? SUFFIX_F
+           : ascii_lower(c) == 'h' ? SUFFIX_H
+                                   : 0;
 }
 
 /* In "1.xxx" the dot begins a swizzle; in "1.f" and "1.e3" it belongs to the number. */
 static bool dot_continues_number(const char *dot) {
-    return !is_letter(dot[1]) || skip_exponent(dot + 1) != dot + 1 || (suffix_bit(dot[1]) && !is_word(dot[2]));
+    return !starts_identifier(dot[1]) || skip_exponent(dot + 1) != dot + 1 ||
+           (suffix_bit(dot[1]) && !ascii_is_word(dot[2]));
 }
 
 static const char *lex_suffix(const char *text, hlsl_token *token, uint32_t allowed) {
-    const char *end = skip_while(text, is_word);
+    const char *end = skip_while(text, ascii_is_word);
     for (const char *c = text; c < end; c++) {
         token->suffix |= suffix_bit(*c);
         if (!(suffix_bit(*c) & allowed) || end - text > (token->kind == TOKEN_FLOAT ? 2 : 3))
@@ -149,7 +150,7 @@ static const char *lex_special_float(const char *hash, hlsl_token *token) {
     for (size_t i = 0; i < COUNT_OF(NAMES); i++) {
         if (!strncmp(hash, NAMES[i], strlen(NAMES[i]))) {
             token->real = i ? NAN : INFINITY;
-            return skip_while(hash + strlen(NAMES[i]), is_digit);
+            return skip_while(hash + strlen(NAMES[i]), ascii_is_digit);
         }
     }
     return hash;
@@ -157,11 +158,11 @@ static const char *lex_special_float(const char *hash, hlsl_token *token) {
 
 static const char *lex_number(const char *text, hlsl_token *token) {
     enum { LARGEST_EXPONENT = 1 << 30 };
-    if (text[0] == '0' && lower(text[1]) == 'x' && digit_value(text[2]) < 16)
+    if (text[0] == '0' && ascii_lower(text[1]) == 'x' && digit_value(text[2]) < 16)
         return lex_integer(text + 2, 16, token);
-    const char *whole_end = skip_while(text, is_digit);
+    const char *whole_end = skip_while(text, ascii_is_digit);
     const bool has_point = *whole_end == '.' && dot_continues_number(whole_end);
-    const char *mantissa_end = has_point ? skip_while(whole_end + 1, is_digit) : whole_end;
+    const char *mantissa_end = has_point ? skip_while(whole_end + 1, ascii_is_digit) : whole_end;
     const char *end = skip_exponent(mantissa_end);
     if (end == whole_end && !(suffix_bit(*end) & (SUFFIX_F | SUFFIX_H)))
         return lex_integer(text, text[0] == '0' ? 8 : 10, token);
@@ -237,11 +238,11 @@ static bool is_not_ascii(char c) { return (uint8_t)c >= 0x80; }
 
 static const char *lex_token(const hlsl_lexer *lexer, const char *text, hlsl_token *token) {
     const hlsl_vocabulary *vocabulary = lexer->vocabulary;
-    if (is_letter(*text)) {
+    if (starts_identifier(*text)) {
         token->kind = TOKEN_IDENTIFIER;
-        return skip_while(text, is_word);
+        return skip_while(text, ascii_is_word);
     }
-    if (is_digit(*text) || (*text == '.' && is_digit(text[1])))
+    if (ascii_is_digit(*text) || (*text == '.' && ascii_is_digit(text[1])))
         return lex_number(text, token);
     if (*text == '"' || *text == '\'')
         return lex_quoted(lexer, text, token);

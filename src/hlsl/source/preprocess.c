@@ -2,8 +2,7 @@
  * and passes over what conditionals switch off. */
 #include "hlsl/source/preprocess.h"
 
-#include <strings.h>
-
+#include "base/ascii.h"
 #include "hlsl/source/preprocessor.h"
 
 typedef struct open_file {
@@ -166,12 +165,12 @@ static void pragma(preprocessor *p) {
         p->file->text->once = true;
     } else if (is_named(words, "message")) {
         hlsl_warning(p->context, words->location, "%s", hlsl_spell(&p->expander, words, p->line.count));
-    } else if (!strcasecmp(words->symbol->text, "pack_matrix")) {
+    } else if (ascii_equal_ignoring_case(words->symbol->text, "pack_matrix")) {
         const char *order = p->line.count > 2 ? words[2].symbol->text : "";
-        if (strcasecmp(order, "row_major") != 0 && strcasecmp(order, "column_major") != 0)
+        if (!ascii_equal_ignoring_case(order, "row_major") && !ascii_equal_ignoring_case(order, "column_major"))
             hlsl_warning(p->context, words->location, "pack_matrix takes (row_major) or (column_major)");
         else
-            p->row_major = !strcasecmp(order, "row_major");
+            p->row_major = ascii_equal_ignoring_case(order, "row_major");
     }
 }
 

@@ -1,33 +1,8 @@
 #include "hlsl/source/text.h"
 
+#include "base/text.h"
+
 enum { DOS_END_OF_FILE = 0x1a };
-
-static size_t put_utf8(char *out, uint32_t code) {
-    const size_t length = code < 0x80 ? 1 : code < 0x800 ? 2 : code < 0x10000 ? 3 : 4;
-    for (size_t i = length - 1; i > 0; i--, code >>= 6)
-        out[i] = (char)(0x80 | (code & 0x3f));
-    out[0] = (char)(length == 1 ? code : 0xf00 >> length | code);
-    return length;
-}
-
-static const char *from_utf16(arena *memory, const uint8_t *bytes, size_t *size) {
-    const size_t high = bytes[0] == 0xff, units = *size / 2;
-    char *out = ARENA_ARRAY(memory, char, units * 3);
-    *size = 0;
-    for (size_t i = 1; i < units; i++) {
-        uint32_t code = (uint32_t)bytes[2 * i + high] << 8 | bytes[2 * i + !high];
-        if ((code & 0xfc00) == 0xd800 && i + 1 < units && (bytes[2 * i + 2 + high] & 0xfc) == 0xdc) {
-            i++;
-            code = 0x10000 + ((code & 0x3ff) << 10 | (bytes[2 * i + high] & 3u) << 8 | bytes[2 * i + !high]);
-        }
-        *size += put_utf8(out + *size, code);
-    }
-    return out;
-}
-
-static bool starts_with(const char *bytes, size_t size, const char *prefix) {
-    return size >= strlen(prefix) && !memcmp(bytes, prefix, strlen(prefix));
-}
 
 /* The length of a line without the backslash that continues it, or its whole length. Blanks may follow the backslash,
  * though not in a comment, where it may also be the second byte of a Shift-JIS, GBK or Big5 character. */
@@ -42,8 +17,11 @@ static size_t without_continuation(const char *line, size_t length) {
 }
 
 hlsl_text *hlsl_text_create(arena *memory, const char *path, const char *bytes, size_t size) {
-    if (starts_with(bytes, size, "\xff\xfe") || starts_with(bytes, size, "\xfe\xff"))
-        bytes = from_utf16(memory, (const uint8_t *)bytes, &size);
+    if (text_has_utf16_mark(bytes, size)) {
+        char *converted = ARENA_ARRAY(memory, char, size / 2 * 3);
+        size = text_from_utf16(converted, bytes, size);
+        bytes = converted;
+    }
     while (size && (bytes[size - 1] == '\0' || bytes[size - 1] == DOS_END_OF_FILE))
         size--;
 
@@ -51,7 +29,7 @@ hlsl_text *hlsl_text_create(arena *memory, const char *path, const char *bytes, 
     char *out = ARENA_ARRAY(memory, char, size + 2);
     text->path = arena_string(memory, path, strlen(path));
     text->bytes = out;
-    for (size_t start = starts_with(bytes, size, "\xef\xbb\xbf") ? 3 : 0, end;; start = end + 1) {
+    for (size_t start = text_utf8_mark_length(bytes, size), end;; start = end + 1) {
         for (end = start; end < size && bytes[end] != '\n' && bytes[end] != '\r';)
             end++;
         ARENA_PUSH(memory, text->lines, text->size);

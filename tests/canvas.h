@@ -1,6 +1,6 @@
 /* A small floating-point target on the back end that SCRIM_BACKEND names, for the layers above the pipeline. */
-#ifndef SCRIM_TESTS_FIXED_CANVAS_H
-#define SCRIM_TESTS_FIXED_CANVAS_H
+#ifndef SCRIM_TESTS_CANVAS_H
+#define SCRIM_TESTS_CANVAS_H
 
 #include <math.h>
 #include <scrim/scrim.h>
