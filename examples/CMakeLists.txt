@@ -12,4 +12,5 @@ foreach(name readme two_phase_mesh multipass_effect standard_blend dual_source_f
     add_executable(example-${name} ${name}.c)
     target_link_libraries(example-${name} PRIVATE example)
     add_test(NAME example-${name} COMMAND example-${name})
+    set_tests_properties(example-${name} PROPERTIES FIXTURES_SETUP example-pictures)
 endforeach()
