@@ -39,7 +39,7 @@ void device_for_each(cpu_device *device, uint32_t count, device_task *work, void
 /* ---- program.c ---- */
 
 backend_program *cpu_create_program(backend_device *device, const linked_program *linked, scrim_error *error);
-void cpu_destroy_program(backend_device *device, backend_program *program);
+void cpu_destroy_program(backend_device *device, backend_program *handle);
 
 /* ---- record.c ---- */
 

@@ -11,7 +11,7 @@ static void load_geometry_inputs(cpu_worker *worker, const cpu_draw *draw, uint3
     const uint32_t instances = program->linked.geometry.instances, stride = front_geometry_input_stride(program);
     const uint32_t filled = round_up(lanes, LANES);
 
-    uint32_t primitives[BATCH_LANES];
+    uint32_t primitives[BATCH_LANES] = {0};
     for (uint32_t lane = 0; lane < filled; lane++)
         primitives[lane] = instances > 1 ? (first + MIN(lane, lanes - 1)) / instances : first + MIN(lane, lanes - 1);
     const cpu_register id = shader->system_values[IR_SV_PRIMITIVE_ID];
@@ -25,7 +25,7 @@ static void load_geometry_inputs(cpu_worker *worker, const cpu_draw *draw, uint3
 
     for (uint32_t corner = 0; corner < from->type; corner++) {
         const cpu_register *inputs = shader->inputs + corner * shader->input_count;
-        uint32_t offsets[BATCH_LANES];
+        uint32_t offsets[BATCH_LANES] = {0};
         for (uint32_t lane = 0; lane < filled; lane++)
             offsets[lane] = from->corners[primitives[lane] * from->type + corner] * stride;
         for (uint32_t slot = 0; slot < shader->input_count; slot += 4)
@@ -128,7 +128,7 @@ static void run_geometry_batch(cpu_worker *worker, const cpu_draw *draw, uint32_
         return;
     for (uint32_t row = 0; row < batch.rows; row++)
         KERNEL(store_vertices)
-        (worker, &batch.vertices, (vertex_rows){row * shader->vertex_stride, lanes, row, batch.rows});
+    (worker, &batch.vertices, (vertex_rows){row * shader->vertex_stride, lanes, row, batch.rows});
 
     for (uint32_t stream = 0; stream < SCRIM_MAX_STREAM_BUFFERS; stream++)
         if (program->stream_words[stream]) {

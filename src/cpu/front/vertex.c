@@ -104,7 +104,7 @@ INLINE vint outcodes(const cpu_viewport *viewport, const vfloat position[4], boo
     if (clips_depth)
         codes |= ((position[2] < 0) & OUTSIDE_NEAR) | ((position[2] > w) & OUTSIDE_FAR);
     const vfloat zero_if_finite =
-        (position[0] - position[0]) + (position[1] - position[1]) + ((position[2] - position[2]) + (w - w));
+        v_fma(position[0], v_splat(0), v_fma(position[1], v_splat(0), v_fma(position[2], v_splat(0), w * 0)));
     return codes | ((zero_if_finite != 0) & NOT_FINITE);
 }
 

@@ -173,8 +173,9 @@ static void put_nearest_first(tile_triangle *sprites, uint32_t count) {
     for (uint32_t i = 0; i < count; i++) {
         if (sprites[i].group->draw != sprites->group->draw)
             return;
+        /* As its plane will have it, in which an infinity turns to NaN. */
         const vfloat z = v_splat(sprites[i].corners[0]->z);
-        const vfloat depth = v_clamp_depth(z + (z - z), v_splat(viewport->min_depth), v_splat(viewport->max_depth));
+        const vfloat depth = v_clamp_depth(z + z * 0, v_splat(viewport->min_depth), v_splat(viewport->max_depth));
         sprite[i].key = v_depth_steps(&viewport->state->depth, depth)[0] * viewport->state->nearer_wins;
         sprite[i].group = sprites[i].group;
         memcpy(sprite[i].corners, sprites[i].corners, sizeof sprite[i].corners);

@@ -266,10 +266,7 @@ bool KERNEL(shade_pixels)(tile_scratch *tile, const void *uniforms) {
     if (!shader)
         return true;
 
-    interpolation work;
-    work.tile = tile;
-    work.batch = batch;
-    work.linked = &program->linked;
+    interpolation work = {tile, batch, &program->linked};
     find_runs(&work);
     fill_inputs(&work, program);
     const uint32_t wanted =

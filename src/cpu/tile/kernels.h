@@ -7,7 +7,7 @@
 
 /* ---- draw_tile.c ---- */
 
-void KERNEL(draw_tile)(cpu_worker *worker, uint32_t tile);
+void KERNEL(draw_tile)(cpu_worker *worker, uint32_t index);
 
 /* Makes way in the list for the blocks of one of the group's triangles. */
 void KERNEL(open_span)(tile_scratch *tile, const vertex_group *group);

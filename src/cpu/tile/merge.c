@@ -29,18 +29,18 @@ static void trim_coverage(tile_scratch *tile) {
     const bool by_alpha = state->output.blend.alpha_to_coverage && linked->color_mask & 1;
     const bool by_shader = linked->writes_coverage;
     const uint32_t samples = tile->samples, count = batch->count;
-    _Alignas(64) uint32_t kept[BATCH_LANES];
+    uint32_t *const coverage = batch->coverage;
     for (uint32_t lane = 0; lane < 4 * count; lane += LANES) {
         const vuint allowed = by_alpha    ? samples_for_alpha(v_load(alpha + lane), samples)
                               : by_shader ? spread_sample_bits(vu_load(mask + lane))
                                           : vu_splat(0x11111111);
         vint bits = (vint)(allowed * (vuint)v_pixel_bit()) & ~vi_load(discarded + lane);
         bits |= (vint)V_QUAD_SHUFFLE((vfloat)bits, 1, 0, 3, 2);
-        vi_store(kept + lane, bits | (vint)V_QUAD_SHUFFLE((vfloat)bits, 2, 3, 0, 1));
+        bits |= (vint)V_QUAD_SHUFFLE((vfloat)bits, 2, 3, 0, 1);
+        UNROLLED
+        for (uint32_t quad = 0; quad < QUADS; quad++)
+            coverage[lane / 4 + quad] &= (uint32_t)bits[4 * quad];
     }
-    uint32_t *coverage = batch->coverage;
-    for (uint32_t n = 0; n < count; n++)
-        coverage[n] &= kept[4 * n];
 }
 
 /* Where the batch's fragments get their depth. */

@@ -176,10 +176,10 @@ INLINE void scan(tile_scratch *tile, const raster_setup *setup, int lane, uint32
 typedef void scanner(tile_scratch *tile, const raster_setup *setup, int lane, uint32_t triangle,
                      const scan_rules *rules);
 
-#define SCAN_KINDS(X, samples)                                                                    \
-    X(samples, SCAN_COVERAGE)                                                                     \
-    X(samples, SCAN_FLOAT_TEST) X(samples, SCAN_FLOAT_TEST_AND_WRITE) X(samples, SCAN_UNORM_TEST) \
-        X(samples, SCAN_GENERAL)
+#define SCAN_KINDS(X, samples)  \
+    X(samples, SCAN_COVERAGE)   \
+    X(samples, SCAN_FLOAT_TEST) \
+    X(samples, SCAN_FLOAT_TEST_AND_WRITE) X(samples, SCAN_UNORM_TEST) X(samples, SCAN_GENERAL)
 #define SCANNERS(X) SCAN_KINDS(X, 1) SCAN_KINDS(X, 2) SCAN_KINDS(X, 4) SCAN_KINDS(X, 8)
 
 #define DEFINE_SCANNER(samples, kind)                                                                        \
@@ -205,7 +205,7 @@ static bool pass_cleared_depth(const tile_scratch *tile, const raster_setup *set
     for (int corner = 0; corner < 4; corner++) {
         const vfloat depth = v_fma(setup->z_dx, x[corner & 1], v_depth_of_row(setup->z, setup->z_dy, y[corner >> 1]));
         const vfloat clamped = v_clamp_depth(depth, v_splat(viewport->min_depth), v_splat(viewport->max_depth));
-        passed &= (depth == depth) & v_in_range(test->compare, v_depth_steps(test, clamped), stored);
+        passed &= v_is_number(depth) & v_in_range(test->compare, v_depth_steps(test, clamped), stored);
     }
     return (setup->visible & ~v_bits(passed)) == 0;
 }

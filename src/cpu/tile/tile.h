@@ -92,7 +92,7 @@ bool tile_reserve(tile_scratch **scratch, uint32_t worker_count);
 void tile_free(tile_scratch *scratch);
 
 /* Points the scratch at a tile, and readies its targets. */
-void tile_begin(cpu_worker *worker, uint32_t tile);
+void tile_begin(cpu_worker *worker, uint32_t index);
 
 /* Takes what later blocks overwrite out of the coverage of earlier ones. */
 void tile_drop_hidden(tile_scratch *tile);
