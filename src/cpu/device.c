@@ -1,5 +1,6 @@
 #include "cpu/device.h"
 
+#include "base/cores.h"
 #include "cpu/buffer.h"
 #include "cpu/isa.h"
 #include "cpu/texture.h"
@@ -99,7 +100,7 @@ static backend_device *create_device(const scrim_device_desc *desc, scrim_adapte
         FAIL_MEMORY(error);
         return NULL;
     }
-    const uint32_t threads = desc->threads ? desc->threads : pool_available_cores();
+    const uint32_t threads = desc->threads ? desc->threads : usable_cores();
     *device = (cpu_device){.pass.kernels = kernels, .epoch = 1, .records.stock = &device->stock, .stale = CHANGED_ALL};
     device->pass.budget = desc->memory_budget ? desc->memory_budget : BASE_BUDGET + (size_t)threads * BUDGET_PER_THREAD;
     device->pass.sorted_budget = desc->memory_budget ? MAX(desc->memory_budget, 2) : SORTED_BUDGET;

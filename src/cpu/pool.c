@@ -1,14 +1,12 @@
 #include "cpu/pool.h"
 
 #include <pthread.h>
-#include <sched.h>
 #include <signal.h>
 #include <stdatomic.h>
 #include <stdlib.h>
-#include <unistd.h>
 
 #include "base/error.h"
-#include "cpu/float_mode.h"
+#include "base/float_mode.h"
 
 /* Jobs come in quick succession within a frame, and waking a sleeper takes longer than many of them. */
 enum { SPINS_BEFORE_SLEEP = 4000 };
@@ -64,11 +62,6 @@ static void *serve(void *argument) {
         if (closing)
             return NULL;
     }
-}
-
-uint32_t pool_available_cores(void) {
-    cpu_set_t allowed[8]; /* a cpu_set_t has room for only 1024 */
-    return sched_getaffinity(0, sizeof allowed, allowed) == 0 ? (uint32_t)CPU_COUNT_S(sizeof allowed, allowed) : 1;
 }
 
 cpu_pool *pool_create(uint32_t workers, scrim_error *error) {

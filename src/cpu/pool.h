@@ -9,7 +9,6 @@ typedef struct cpu_pool cpu_pool;
 /* Takes work from a shared counter until none is left. It runs with round-to-nearest, and denormals flushed. */
 typedef void pool_job(void *context, uint32_t worker);
 
-uint32_t pool_available_cores(void);
 cpu_pool *pool_create(uint32_t workers, scrim_error *error);
 void pool_destroy(cpu_pool *pool);
 

@@ -1,6 +1,6 @@
 /* Compiles a linked program's stages for the executor, and lays out its vertices. */
+#include "base/float_mode.h"
 #include "cpu/device.h"
-#include "cpu/float_mode.h"
 
 static void release_program(cpu_retiree *retiree) {
     cpu_program *program = (cpu_program *)retiree;

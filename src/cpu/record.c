@@ -1,6 +1,6 @@
 /* Records a draw. Only what has changed is copied; the rest is shared with the draw before. */
+#include "base/float_mode.h"
 #include "cpu/buffer.h"
-#include "cpu/float_mode.h"
 #include "cpu/front/stream_output.h"
 #include "cpu/texture.h"
 

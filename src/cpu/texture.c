@@ -2,8 +2,8 @@
 
 #include <math.h>
 
+#include "base/float_mode.h"
 #include "base/pixels.h"
-#include "cpu/float_mode.h"
 
 static cpu_mip mip_shape(const cpu_texture *texture, uint32_t mip) {
     const scrim_texture_desc *desc = &texture->desc;

@@ -2,7 +2,7 @@
 
 #include <math.h>
 
-#include "cpu/float_mode.h"
+#include "base/float_mode.h"
 
 static const scrim_color default_background = {0x3a / 255.0f, 0x3e / 255.0f, 0x46 / 255.0f, 1};
 

@@ -106,7 +106,7 @@ void assemble_read_corners(piece *out, const cpu_draw *draw) {
              n++, left--) {
             uint32_t places[6] = {0};
             locate(draw->desc.topology, n, total, places);
-            for (uint32_t place = skip; place + skip < given; place += spacing)
+            for (uint32_t place = skip; place + skip < given && place < COUNT_OF(places); place += spacing)
                 *corner++ = read_index(draw, run->start + places[place]);
         }
 }

@@ -54,8 +54,6 @@ INLINE vint v_sign_from_bits(vuint words, uint32_t first) {
 #endif
 }
 
-INLINE vint v_is_number(vfloat a) { return ((vint)a & INT32_MAX) <= 0x7f800000; }
-
 INLINE vuint vu_splat(uint32_t value) { return (vuint)vi_splat((int32_t)value); }
 INLINE vuint vu_load(const void *from) { return (vuint)vi_load(from); }
 

@@ -116,8 +116,8 @@ INLINE vfloat combine(scrim_blend_op op, vfloat source, vfloat source_factor, vf
     switch (op) {
     case SCRIM_BLEND_OP_SUBTRACT: return v_fma(-stored, stored_factor, term);
     case SCRIM_BLEND_OP_REV_SUBTRACT: return v_fma(stored, stored_factor, -term);
-    case SCRIM_BLEND_OP_MIN: return v_select(v_is_number(stored), v_min(alone, stored), alone);
-    case SCRIM_BLEND_OP_MAX: return v_select(v_is_number(stored), v_max(alone, stored), alone);
+    case SCRIM_BLEND_OP_MIN: return v_select(v_is_nan(stored), alone, v_min(alone, stored));
+    case SCRIM_BLEND_OP_MAX: return v_select(v_is_nan(stored), alone, v_max(alone, stored));
     default: return v_fma(stored, stored_factor, term);
     }
 }
@@ -189,9 +189,8 @@ INLINE vfloat load_source(const blend_job *job, int channel, uint32_t first, ble
     if (!is_general(kind))
         return v_saturate(value);
     const channel_type type = job->target->format->type;
-    return type == CHANNEL_FLOAT
-               ? value
-               : v_clamp((vfloat)((vint)value & v_is_number(value)), type == CHANNEL_SNORM ? -1 : 0, 1);
+    return type == CHANNEL_FLOAT ? value
+                                 : v_clamp((vfloat)((vint)value & ~v_is_nan(value)), type == CHANNEL_SNORM ? -1 : 0, 1);
 }
 
 /* Blends one vector of quads, no two of which are the same. */

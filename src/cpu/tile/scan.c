@@ -205,7 +205,7 @@ static bool pass_cleared_depth(const tile_scratch *tile, const raster_setup *set
     for (int corner = 0; corner < 4; corner++) {
         const vfloat depth = v_fma(setup->z_dx, x[corner & 1], v_depth_of_row(setup->z, setup->z_dy, y[corner >> 1]));
         const vfloat clamped = v_clamp_depth(depth, v_splat(viewport->min_depth), v_splat(viewport->max_depth));
-        passed &= v_is_number(depth) & v_in_range(test->compare, v_depth_steps(test, clamped), stored);
+        passed &= ~v_is_nan(depth) & v_in_range(test->compare, v_depth_steps(test, clamped), stored);
     }
     return (setup->visible & ~v_bits(passed)) == 0;
 }

@@ -1,6 +1,6 @@
 #include "rig.h"
 
-#include "cpu/float_mode.h"
+#include "base/float_mode.h"
 
 #define DECLARE(isa)                              \
     extern const cpu_executor cpu_executor_##isa; \

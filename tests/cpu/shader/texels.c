@@ -1,8 +1,8 @@
 /* The vector conversions of every format, against the scalar ones in base/pixels.h. */
 #include <math.h>
 
+#include "base/float_mode.h"
 #include "base/pixels.h"
-#include "cpu/float_mode.h"
 #include "rig.h"
 
 enum { COUNT = 4096, LAST_FORMAT = SCRIM_FORMAT_BGRA8_SRGB };
