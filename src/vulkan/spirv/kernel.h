@@ -111,13 +111,14 @@ static inline void store_at(const addressed *memory, spirv_id index, spirv_id va
              WORDS(pointer_at(memory, index), value, SpvMemoryAccessAlignedMask, 4 * memory->width));
 }
 
-/* The samples that alpha covers at a pixel, as a mask. The threshold is dithered over each quad. */
+/* The samples that alpha covers at a pixel, as a mask. The threshold is dithered over each quad, in the order that
+ * NVIDIA's rasterizer uses, since the two can draw in the same picture. */
 static inline spirv_id alpha_coverage(spirv_module *m, spirv_id alpha, uint32_t samples, spirv_id x, spirv_id y) {
     const spirv_id real = m->float_type;
     const spirv_id rank = add(m, times(m, masked(m, spirv_uint_op(m, SpvOpBitwiseXor, x, y), 1), 2), masked(m, y, 1));
     const spirv_id dither =
         spirv_glsl(m, GLSLstd450Fma, real,
-                   WORDS(unary(m, SpvOpConvertUToF, real, rank), spirv_float(m, 0.25f), spirv_float(m, 0.125f)));
+                   WORDS(unary(m, SpvOpConvertUToF, real, rank), spirv_float(m, -0.25f), spirv_float(m, 0.875f)));
     const spirv_id bounded = spirv_glsl(m, GLSLstd450NClamp, real, WORDS(alpha, spirv_float(m, 0), spirv_float(m, 1)));
     const spirv_id count =
         spirv_glsl(m, GLSLstd450Fma, real,
