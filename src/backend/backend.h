@@ -126,6 +126,7 @@ typedef struct backend_functions {
     backend_texture *(*create_texture)(backend_device *device, const scrim_texture_desc *desc, scrim_error *error);
     void (*destroy_texture)(backend_device *device, backend_texture *texture);
     bool (*write_image)(backend_device *device, backend_image image, const void *pixels, scrim_error *error);
+    bool (*read_image)(backend_device *device, backend_image image, void *pixels, scrim_error *error);
     backend_readback *(*begin_read)(backend_device *device, backend_image image, scrim_error *error);
     /* Frees the read-back; `pixels` may be NULL. */
     bool (*end_read)(backend_device *device, backend_readback *readback, void *pixels, scrim_error *error);

@@ -183,6 +183,7 @@ const backend_functions CPU_BACKEND = {
     .create_texture = cpu_create_texture,
     .destroy_texture = cpu_destroy_texture,
     .write_image = cpu_write_image,
+    .read_image = cpu_read_image,
     .begin_read = cpu_begin_read,
     .end_read = cpu_end_read,
     .resolve = cpu_resolve,

@@ -221,22 +221,29 @@ bool cpu_resolve(backend_device *handle, backend_image destination, backend_imag
     return true;
 }
 
+bool cpu_read_image(backend_device *device, backend_image image, void *pixels, scrim_error *error) {
+    if (!device_flush(as_device(device), error))
+        return false;
+    copy_image(as_device(device), image, pixels);
+    return true;
+}
+
+/* There is nothing to overlap with, so the read happens at once. */
 typedef struct cpu_readback {
     size_t size;
     uint8_t pixels[];
 } cpu_readback;
 
 backend_readback *cpu_begin_read(backend_device *device, backend_image image, scrim_error *error) {
-    if (!device_flush(as_device(device), error))
-        return NULL;
     const size_t size = image_bytes(as_texture(image.texture), image.mip);
     cpu_readback *readback = heap_alloc_pages(sizeof *readback + size);
-    if (!readback) {
+    if (!readback)
         FAIL_MEMORY(error);
+    if (!readback || !cpu_read_image(device, image, readback->pixels, error)) {
+        free(readback);
         return NULL;
     }
     readback->size = size;
-    copy_image(as_device(device), image, readback->pixels);
     return (backend_readback *)readback;
 }
 

@@ -30,6 +30,7 @@ const cpu_view *texture_view(cpu_device *device, const backend_view *view, scrim
 backend_texture *cpu_create_texture(backend_device *device, const scrim_texture_desc *desc, scrim_error *error);
 void cpu_destroy_texture(backend_device *handle, backend_texture *destroyed);
 bool cpu_write_image(backend_device *device, backend_image image, const void *pixels, scrim_error *error);
+bool cpu_read_image(backend_device *device, backend_image image, void *pixels, scrim_error *error);
 backend_readback *cpu_begin_read(backend_device *device, backend_image image, scrim_error *error);
 bool cpu_end_read(backend_device *device, backend_readback *readback, void *pixels, scrim_error *error);
 bool cpu_resolve(backend_device *device, backend_image destination, backend_image source, scrim_error *error);

@@ -109,8 +109,8 @@ bool scrim_readback_end(scrim_readback *readback, void *pixels, size_t size, scr
 bool scrim_texture_read(scrim_subresource image, void *pixels, size_t size, scrim_error *error) {
     if (!check_readable(image, error) || !check_room(pixels, size, image_size(image), error))
         return false;
-    scrim_readback *readback = scrim_readback_begin(image, error);
-    return readback && scrim_readback_end(readback, pixels, size, error);
+    const scrim_device *device = image.texture->header.device;
+    return device->functions->read_image(device->backend, to_backend(image), pixels, error);
 }
 
 /* ---- Filtering ---- */

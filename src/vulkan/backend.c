@@ -58,6 +58,7 @@ const backend_functions VULKAN_BACKEND = {
     .create_texture = vulkan_create_texture,
     .destroy_texture = vulkan_destroy_texture,
     .write_image = vulkan_write_image,
+    .read_image = vulkan_read_image,
     .begin_read = vulkan_begin_read,
     .end_read = vulkan_end_read,
     .resolve = vulkan_resolve,

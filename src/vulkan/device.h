@@ -306,6 +306,7 @@ bool vulkan_copy_rows(backend_device *device, backend_image to, backend_image fr
                       scrim_error *error);
 
 bool vulkan_write_image(backend_device *device, backend_image image, const void *pixels, scrim_error *error);
+bool vulkan_read_image(backend_device *device, backend_image image, void *pixels, scrim_error *error);
 backend_readback *vulkan_begin_read(backend_device *device, backend_image image, scrim_error *error);
 bool vulkan_end_read(backend_device *device, backend_readback *readback, void *pixels, scrim_error *error);
 bool vulkan_resolve(backend_device *device, backend_image destination, backend_image source, scrim_error *error);

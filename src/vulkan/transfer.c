@@ -122,6 +122,11 @@ bool vulkan_end_read(backend_device *device, backend_readback *readback, void *p
     return arrived;
 }
 
+bool vulkan_read_image(backend_device *device, backend_image image, void *pixels, scrim_error *error) {
+    backend_readback *readback = vulkan_begin_read(device, image, error);
+    return readback && vulkan_end_read(device, readback, pixels, error);
+}
+
 static bool record_between(backend_device *device, backend_texture *to, backend_texture *from, scrim_error *error) {
     return vulkan_settle(device, to, error) && vulkan_settle(device, from, error) &&
            vulkan_record_transfer(device, &to->object, &from->object, error);
@@ -192,8 +197,7 @@ static bool filter_on_host(backend_device *device, backend_texture *texture, uin
         for (uint32_t slice = 0; slice < extent.depth; slice++) {
             const backend_image image = {texture, mip, layer + slice};
             uint8_t *pixels = texels[mip % 2] + slice * count_texels(image) * format->bytes;
-            backend_readback *readback = mip < first ? vulkan_begin_read(device, image, error) : NULL;
-            if (mip < first ? !readback || !vulkan_end_read(device, readback, pixels, error)
+            if (mip < first ? !vulkan_read_image(device, image, pixels, error)
                             : !vulkan_write_image(device, image, pixels, error))
                 return false;
         }

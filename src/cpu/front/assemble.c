@@ -101,12 +101,12 @@ void assemble_read_corners(piece *out, const cpu_draw *draw) {
     const index_run whole = {0, draw->desc.count, 0};
     const index_run *run = draw->runs ? run_holding(draw, out->first_primitive) : &whole;
     uint32_t *corner = out->corners, n = out->first_primitive - run->first_primitive;
-    for (uint32_t left = out->primitive_count; left > 0; run++, n = 0)
+    for (uint32_t left = out->primitive_count; left > 0; run += run != &whole, n = 0)
         for (const uint32_t total = assemble_primitive_count(draw->desc.topology, run->count); n < total && left > 0;
              n++, left--) {
             uint32_t places[6] = {0};
             locate(draw->desc.topology, n, total, places);
-            for (uint32_t place = skip; place + skip < given && place < COUNT_OF(places); place += spacing)
+            for (uint32_t place = skip; place + skip < given; place += spacing)
                 *corner++ = read_index(draw, run->start + places[place]);
         }
 }
