@@ -1,9 +1,8 @@
-/* scrim-view, which `scrim view` starts. It sleeps unless something moves, and looks at its files five times a second.
- */
+/* scrim-view, which `scrim view` starts. It draws only on a change, and looks at its files five times a second. */
 #include "common/start.h"
 #include "view/viewer.h"
 
-enum { WATCH_INTERVAL_MS = 200, FRAME_INTERVAL_MS = 16 };
+enum { WATCH_INTERVAL_MS = 200, FRAME_INTERVAL_MS = 16, IDLE_INTERVAL_MS = 8 };
 
 static void run_window(viewer *state) {
     uint64_t last_frame = SDL_GetTicks64(), last_watch = last_frame;
@@ -11,9 +10,10 @@ static void run_window(viewer *state) {
         const bool moves =
             state->playing && state->shown.renderer && scrim_renderer_timeline(state->shown.renderer).moves;
         const int until_frame = FRAME_INTERVAL_MS - (int)MIN(SDL_GetTicks64() - last_frame, FRAME_INTERVAL_MS);
-        SDL_Event event;
-        for (int got = SDL_WaitEventTimeout(&event, moves ? until_frame : WATCH_INTERVAL_MS); got;
-             got = SDL_PollEvent(&event))
+        /* Not SDL_WaitEventTimeout(): on X11 it wakes itself with a message to the window over a second connection,
+         * which is a fatal error if the window has closed by the time that it arrives. */
+        SDL_Delay(moves ? (uint32_t)until_frame : IDLE_INTERVAL_MS);
+        for (SDL_Event event; SDL_PollEvent(&event);)
             viewer_handle_event(state, &event);
         const uint64_t now = SDL_GetTicks64();
         if (moves && state->playing) {

@@ -46,7 +46,7 @@ const cpu_kernels *isa_choose(scrim_adapter_info *adapter, scrim_error *error) {
         }
         snprintf(usable + strlen(usable), sizeof usable - strlen(usable), " %s", set->name);
     }
-    error_set(error, SCRIM_ERROR_NO_DEVICE, "SCRIM_ISA is '%s', but the kernels that run on this processor are:%s",
+    error_set(error, SCRIM_ERROR_UNSUPPORTED, "SCRIM_ISA is '%s', but the kernels that run on this processor are:%s",
               wanted ? wanted : "", *usable ? usable : " none");
     return NULL;
 }

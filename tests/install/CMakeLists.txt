@@ -8,3 +8,5 @@ if(SCRIM_BUILD_IO AND NOT SCRIM_SANITIZE)
         add_test(NAME install-${way} COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/check ${way} ${PROJECT_SOURCE_DIR} ${PROJECT_BINARY_DIR})
     endforeach()
 endif()
+
+add_test(NAME readme COMMAND ${CMAKE_COMMAND} -DSOURCE=${PROJECT_SOURCE_DIR} -P ${CMAKE_CURRENT_SOURCE_DIR}/readme.cmake)

@@ -10,14 +10,14 @@
 
 typedef uint64_t word_set;
 
-#define WORDS(X)                                                                                                    \
-    X(WORLD)                                                                                                        \
-    X(OBJECT)                                                                                                       \
-    X(VIEW) X(PROJECTION) X(INVERSE) X(TRANSPOSE) X(BONES) X(CAMERA) X(POSITION) X(DIR) X(DIRECTION) X(NEAR) X(FAR) \
-        X(SCREEN) X(SIZE) X(WIDTH) X(HEIGHT) X(TEXEL) X(TIME) X(ELAPSED) X(RESET) X(UNUSED) X(LIGHT) X(DIRECTIONAL) \
-            X(POINT) X(SPOT) X(TOWARDS) X(COUNT) X(RANGE) X(ATTENUATION) X(COLOR) X(DIFFUSE) X(AMBIENT) X(SPECULAR) \
-                X(EMISSIVE) X(POWER) X(OPACITY) X(MATERIAL) X(HAS) X(TEXTURE) X(NORMAL) X(SPHERE) X(ENVIRONMENT)    \
-                    X(SCENE) X(UNKNOWN)
+/* clang-format off */
+#define WORDS(X) \
+    X(WORLD) X(OBJECT) X(VIEW) X(PROJECTION) X(INVERSE) X(TRANSPOSE) X(BONES) X(CAMERA) X(POSITION) X(DIR) \
+    X(DIRECTION) X(NEAR) X(FAR) X(SCREEN) X(SIZE) X(WIDTH) X(HEIGHT) X(TEXEL) X(TIME) X(ELAPSED) X(RESET) \
+    X(UNUSED) X(LIGHT) X(DIRECTIONAL) X(POINT) X(SPOT) X(TOWARDS) X(COUNT) X(RANGE) X(ATTENUATION) X(COLOR) \
+    X(DIFFUSE) X(AMBIENT) X(SPECULAR) X(EMISSIVE) X(POWER) X(OPACITY) X(MATERIAL) X(HAS) X(TEXTURE) X(NORMAL) \
+    X(SPHERE) X(ENVIRONMENT) X(SCENE) X(UNKNOWN)
+/* clang-format on */
 #define WORD_ENUMERATOR(id) WORD_##id,
 enum { WORDS(WORD_ENUMERATOR) };
 #define W(id) ((word_set)1 << WORD_##id)
