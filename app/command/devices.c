@@ -1,3 +1,4 @@
+/* scrim devices. */
 #include "command/commands.h"
 #include "common/json.h"
 

@@ -1,3 +1,4 @@
+/* The scrim command: from the parsed command line to the function that answers it. */
 #include <errno.h>
 #include <limits.h>
 #include <unistd.h>

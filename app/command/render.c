@@ -1,10 +1,10 @@
 /* scrim render. Inputs go to parallel workers. Within one, frame n + 1 is drawn while frame n is read back, and while
  * those before it are encoded. */
 #include <math.h>
-#include <sched.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "base/cores.h"
 #include "base/error.h"
 #include "command/batch.h"
 #include "command/commands.h"
@@ -180,11 +180,6 @@ static exit_status check_frames(const options *given) {
     return choose_frames(given, (uint32_t)MAX(round(count), 1), &first, &last, &error)
                ? STATUS_SUCCESS
                : report_usage("%s", error.message);
-}
-
-static uint32_t usable_cores(void) {
-    cpu_set_t allowed;
-    return sched_getaffinity(0, sizeof allowed, &allowed) == 0 ? (uint32_t)CPU_COUNT(&allowed) : 1;
 }
 
 exit_status command_render(options *given) {

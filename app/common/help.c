@@ -1,3 +1,4 @@
+/* --help, from the table of options. */
 #include "common/options.h"
 
 enum { HELP_COLUMN = 30, HELP_WIDTH = 100 };

@@ -9,21 +9,15 @@
 
 enum { LINE_SIZE = 4096 };
 
-/* C0 and C1 controls, and those that break lines or reorder the text around them. */
-static bool is_control(uint32_t code) {
-    return code < 0x20 || (code >= 0x7f && code < 0xa0) || (code >= 0x2028 && code <= 0x202e) ||
-           (code >= 0x2066 && code <= 0x2069);
-}
-
 char *printable_copy(const char *text, bool keep_lines) {
     char *const copy = malloc(4 * strlen(text) + 1);
     if (!copy)
         return NULL;
     char *end = copy;
     for (const char *next = text; *next;) {
-        uint32_t code = 0;
-        const size_t length = text_decode_utf8(next, &code);
-        if (length && (!is_control(code) || (keep_lines && (code == '\n' || code == '\t')))) {
+        const size_t length =
+            keep_lines && (*next == '\n' || *next == '\t') ? 1 : text_printable_length(next, SIZE_MAX);
+        if (length) {
             end = mempcpy(end, next, length);
             next += length;
         } else {

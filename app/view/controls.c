@@ -1,3 +1,4 @@
+/* What the mouse and the keys do. */
 #include <math.h>
 #include <unistd.h>
 

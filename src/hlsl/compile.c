@@ -57,10 +57,6 @@ static bool is_pixel_only(const ir_instruction *instruction) {
            op == IR_INPUT_CENTROID;
 }
 
-static bool reads_input(const ir_instruction *instruction) {
-    return instruction->op == IR_INPUT || instruction->op == IR_INPUT_AT || instruction->op == IR_INPUT_CENTROID;
-}
-
 static bool reads_absent_position(const hlsl_lowering *lowering, const hlsl_interface *interface, uint32_t slot) {
     const scrim_system_value value = interface->inputs.items[slot / 4].system_value;
     const bool is_beyond_vpos = value == SCRIM_SV_VPOS && slot % 4 >= 2 && !hlsl_is_effect(lowering->module);
@@ -79,7 +75,7 @@ static misuse find_misuse(const hlsl_lowering *lowering, const hlsl_interface *i
         if (lowering->profile.stage != SCRIM_STAGE_PIXEL && is_pixel_only(instruction))
             return (misuse){"only a pixel shader can take derivatives, discard, or sample without naming a level",
                             lowering->pixel_only_at};
-        if (reads_input(instruction) && reads_absent_position(lowering, interface, instruction->a))
+        if (ir_reads_input(instruction->op) && reads_absent_position(lowering, interface, instruction->a))
             return (misuse){"below shader model 4, a pixel shader can read only the x and y of its position, as VPOS",
                             interface->input_places[instruction->a / 4]};
     }
@@ -101,7 +97,7 @@ static void mark_used_components(const ir_code *code, const hlsl_interface *inte
     for (size_t i = 0; i < code->instructions.count; i++) {
         const ir_instruction *instruction = &code->instructions.items[i];
         const hlsl_signature *signature = instruction->op == IR_OUTPUT ? &interface->outputs : &interface->inputs;
-        if (instruction->op == IR_OUTPUT || reads_input(instruction))
+        if (instruction->op == IR_OUTPUT || ir_reads_input(instruction->op))
             signature->items[instruction->a / 4].used_mask |= 1U << instruction->a % 4;
     }
 }

@@ -116,6 +116,8 @@ static inline bool ir_is_constant(const ir_code *code, ir_value value, uint32_t 
     return true;
 }
 
+static inline bool ir_reads_input(ir_op op) { return op == IR_INPUT || op == IR_INPUT_AT || op == IR_INPUT_CENTROID; }
+
 static inline bool ir_is_arithmetic(ir_op op) { return op <= IR_SELECT; }
 static inline bool ir_is_derivative(ir_op op) { return op >= IR_DDX_COARSE && op <= IR_DDY_FINE; }
 static inline bool ir_is_resource_op(ir_op op) { return op >= IR_SAMPLE && op <= IR_QUERY_SIZE; }

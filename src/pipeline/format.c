@@ -1,3 +1,4 @@
+/* The public calls on formats, and what this layer asks of one. */
 #include "base/pixels.h"
 #include "pipeline/device.h"
 

@@ -1,3 +1,4 @@
+/* Samplers: their checks and their defaults. */
 #include <float.h>
 
 #include "pipeline/check.h"

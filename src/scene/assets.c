@@ -2,10 +2,8 @@
 
 #include <math.h>
 
-static uint32_t to_byte(float channel) { return (uint32_t)lroundf(CLAMP(channel, 0, 1) * 255); }
-
 uint32_t scrim_scene_color_to_hex(scrim_color color) {
-    return to_byte(color.r) << 16 | to_byte(color.g) << 8 | to_byte(color.b);
+    return channel_to_byte(color.r) << 16 | channel_to_byte(color.g) << 8 | channel_to_byte(color.b);
 }
 
 static bool load_texture(const assets *store, const char *path, stored_texture *result, scrim_error *error) {

@@ -7,6 +7,7 @@
 #include "base/array.h"
 #include "base/error.h"
 #include "base/map.h"
+#include "base/values.h"
 
 typedef struct stored_texture {
     scrim_texture *texture;
@@ -51,7 +52,5 @@ void assets_release_textures(assets *store);
 static inline bool color_is_given(scrim_color color) {
     return color.r != 0 || color.g != 0 || color.b != 0 || color.a != 0;
 }
-
-static inline bool vector_is_zero(scrim_vec3 v) { return v.x == 0 && v.y == 0 && v.z == 0; }
 
 #endif

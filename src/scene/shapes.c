@@ -36,8 +36,8 @@ const scrim_model *shapes_build(arena *memory, scrim_scene_shape shape) {
     const uint32_t columns = grids[shape].columns, rows = grids[shape].rows, pitch = columns + 1;
     const uint32_t vertex_count = grids[shape].faces * pitch * (rows + 1),
                    index_count = grids[shape].faces * columns * rows * 6;
-    scrim_vec3 *const positions = ARENA_ARRAY(memory, scrim_vec3, vertex_count), *const normals = ARENA_ARRAY(
-                                                                                     memory, scrim_vec3, vertex_count);
+    scrim_vec3 *const positions = ARENA_ARRAY(memory, scrim_vec3, vertex_count);
+    scrim_vec3 *const normals = ARENA_ARRAY(memory, scrim_vec3, vertex_count);
     scrim_vec2 *const texcoords = ARENA_ARRAY(memory, scrim_vec2, vertex_count);
     uint32_t *const indices = ARENA_ARRAY(memory, uint32_t, index_count), *next = indices;
     scrim_bounds bounds = scrim_bounds_empty();

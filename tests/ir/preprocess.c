@@ -65,7 +65,8 @@ static void preprocess_into(scrim_source *source, outcome *result) {
     hlsl_context context;
     hlsl_context_init(&context, source, &result->error);
     if (setjmp(context.on_failure)) {
-        hlsl_context_fail(&context);
+        assert_true(context.reported);
+        arena_free(&context.memory);
         return;
     }
     record(&context, hlsl_preprocess(&context, source), result);

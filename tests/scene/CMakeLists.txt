@@ -1,5 +1,4 @@
 foreach(topic description meaning renderer)
     scrim_test(scene-${topic} SOURCES ${topic}.c LIBRARIES scrim_io)
 endforeach()
-scrim_test(scene-out-of-memory SOURCES out_of_memory.c LIBRARIES scrim_io)
-target_link_options(test-scene-out-of-memory PRIVATE LINKER:--wrap=malloc,--wrap=calloc)
+scrim_test(scene-out-of-memory SOURCES out_of_memory.c LIBRARIES scrim_io failing_allocator)

@@ -1,3 +1,4 @@
+#include <fenv.h>
 #include <scrim/scene.h>
 
 #include "base/suggest.h"
@@ -75,8 +76,28 @@ TEST(only_slips_get_a_suggestion) {
     assert_string_equal(suggest_phrase(&meant, "--", ""), "; did you mean '--color'?");
 }
 
+TEST(numbers_ignore_the_callers_rounding) {
+    scrim_error error;
+    scrim_files *const files = scrim_files_create(NULL, &error);
+    scrim_scene *scenes[2];
+    for (int i = 0; i < 2; i++) {
+        fesetround(i ? FE_UPWARD : FE_DOWNWARD);
+        scenes[i] =
+            scrim_scene_load(files, SCRIM_SOURCE_DIR "/examples/gallery/fire.json", (scrim_warnings){0}, &error);
+        const bool set = scenes[i] && scrim_scene_set(scenes[i], "time", "0.1", &error);
+        fesetround(FE_TONEAREST);
+        assert_succeeds(set, error);
+        assert_true(scenes[i]->time == 0.1);
+    }
+    assert_true(scenes[0]->emitters->desc.spread == scenes[1]->emitters->desc.spread);
+    scrim_scene_destroy(scenes[0]);
+    scrim_scene_destroy(scenes[1]);
+    scrim_files_destroy(files);
+}
+
 int main(void) {
-    const struct CMUnitTest tests[] = {cmocka_unit_test(text_fills_the_fields), cmocka_unit_test(lists_and_maps_grow),
+    const struct CMUnitTest tests[] = {cmocka_unit_test(numbers_ignore_the_callers_rounding),
+                                       cmocka_unit_test(text_fills_the_fields), cmocka_unit_test(lists_and_maps_grow),
                                        cmocka_unit_test(a_refused_value_changes_nothing),
                                        cmocka_unit_test(only_slips_get_a_suggestion)};
     return cmocka_run_group_tests(tests, NULL, NULL);

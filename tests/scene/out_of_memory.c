@@ -1,18 +1,8 @@
 /* One allocation fails in each attempt. The sanitizers' build checks that none leaks. */
 #include <scrim/scene.h>
 
+#include "failing_allocator.h"
 #include "test.h"
-
-static long countdown = -1;
-
-static bool is_refused(void) { return countdown >= 0 && countdown-- == 0; }
-
-#define WRAP(name, parameters, arguments) \
-    void *__real_##name parameters;       \
-    void *__wrap_##name parameters;       \
-    void *__wrap_##name parameters { return is_refused() ? NULL : __real_##name arguments; }
-WRAP(malloc, (size_t size), (size))
-WRAP(calloc, (size_t count, size_t size), (count, size))
 
 static bool draw(scrim_device *device, scrim_error *error) {
     scrim_files *const files = scrim_files_create(NULL, error);
@@ -39,9 +29,8 @@ TEST(from_a_file_to_pixels) {
         scrim_device *const device = scrim_device_create(&(scrim_device_desc){SCRIM_BACKEND_CPU, .threads = 1}, NULL);
         assert_non_null(device);
         scrim_error error = {SCRIM_OK};
-        countdown = allowed;
-        const bool drawn = draw(device, &error), was_refused = countdown < 0;
-        countdown = -1;
+        fail_allocation_after(allowed);
+        const bool drawn = draw(device, &error), was_refused = an_allocation_failed();
         scrim_device_destroy(device);
         if (!drawn && error.code != SCRIM_ERROR_OUT_OF_MEMORY)
             fail_msg("after %ld allocations: %s", allowed, error.message);

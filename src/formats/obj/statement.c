@@ -1,3 +1,4 @@
+/* The words and numbers of a statement, in OBJ and MTL alike. */
 #include "base/ascii.h"
 #include "formats/obj/obj.h"
 

@@ -21,12 +21,6 @@ void hlsl_context_init(hlsl_context *context, const scrim_source *source, scrim_
     context->memory.on_failure = &context->on_failure;
 }
 
-void hlsl_context_fail(hlsl_context *context) {
-    if (!context->reported)
-        (void)FAIL_MEMORY(context->error);
-    arena_free(&context->memory);
-}
-
 hlsl_symbol *hlsl_intern(hlsl_context *context, const char *text, size_t length) {
     void **slot = map_slot(&context->symbols, &context->memory, text, length);
     if (!*slot) {

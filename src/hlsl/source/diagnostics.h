@@ -1,16 +1,5 @@
-/* The state that every stage of one compile shares, and how a stage reports.
- *
- *     hlsl_context context;
- *     hlsl_context_init(&context, source, error);
- *     if (setjmp(context.on_failure)) {
- *         hlsl_context_fail(&context);
- *         return NULL;
- *     }
- *     const hlsl_token *tokens = hlsl_preprocess(&context, source);
- *     ...
- *     arena_free(&context.memory);
- *
- * The first error ends the compile: it jumps to `on_failure`, as a failed allocation does. */
+/* The state that every stage of one compile shares, and how a stage reports. The first error ends the compile: it jumps
+ * to `on_failure`, as a failed allocation does. hlsl_attempt() catches both. */
 #ifndef SCRIM_HLSL_SOURCE_DIAGNOSTICS_H
 #define SCRIM_HLSL_SOURCE_DIAGNOSTICS_H
 
@@ -34,9 +23,6 @@ typedef struct hlsl_context {
 
 /* Allocates nothing. To report on tokens that another context made, copy its `sources` afterwards. */
 void hlsl_context_init(hlsl_context *context, const scrim_source *source, scrim_error *error);
-
-/* After a jump: reports the lack of memory if nothing else was reported, and frees the arena. */
-void hlsl_context_fail(hlsl_context *context);
 
 hlsl_symbol *hlsl_intern(hlsl_context *context, const char *text, size_t length);
 

@@ -117,10 +117,6 @@ static ir_value read_wire(stage_linker *linker, const ir_instruction *instructio
     return convert(linker->builder, value, carried, input->type);
 }
 
-static bool reads_wire(const ir_instruction *instruction) {
-    return instruction->op == IR_INPUT || instruction->op == IR_INPUT_AT || instruction->op == IR_INPUT_CENTROID;
-}
-
 static uint32_t mode_rank(program_varying mode) { return mode.interpolation * (SCRIM_AT_SAMPLE + 1) + mode.sampling; }
 
 static bool number_wires(stage_linker *linker) {
@@ -128,7 +124,7 @@ static bool number_wires(stage_linker *linker) {
     ir_instruction *instructions = linker->code.instructions.items;
     bool *used = ARENA_ARRAY(linker->scratch, bool, all.count);
     for (size_t i = 0; i < linker->code.instructions.count; i++)
-        if (reads_wire(&instructions[i]))
+        if (ir_reads_input(instructions[i].op))
             used[instructions[i].a] = true;
 
     uint32_t *numbers = ARENA_ARRAY(linker->scratch, uint32_t, all.count);
@@ -140,7 +136,7 @@ static bool number_wires(stage_linker *linker) {
                 ARENA_PUSH(linker->scratch, linker->incoming, all.items[i]);
             }
     for (size_t i = 0; i < linker->code.instructions.count; i++)
-        if (reads_wire(&instructions[i]))
+        if (ir_reads_input(instructions[i].op))
             instructions[i].a = numbers[instructions[i].a];
     return linker->incoming.count <= MAX_VARYINGS ||
            FAIL(linker->error, SCRIM_ERROR_LIMIT, "the %s shader reads %zu scalars per vertex, past the limit of %d",

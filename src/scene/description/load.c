@@ -1,7 +1,9 @@
 /* Scene files: JSON, with the comments and the byte-order mark that editors allow. */
 #include <stdlib.h>
 
+#include "base/default_floats.h"
 #include "base/error.h"
+#include "base/text.h"
 #include "scene/description/reader.h"
 
 enum { MAX_SCENE_FILE_SIZE = 16 << 20 };
@@ -53,7 +55,7 @@ static json_t *parse(const scrim_file *file, scrim_error *error) {
         error_set(error, SCRIM_ERROR_BAD_FILE, "%s: holds zero bytes, as UTF-16 does; save it as UTF-8", file->path);
         return NULL;
     }
-    char *const text = file->data + (strncmp(file->data, "\xef\xbb\xbf", 3) == 0 ? 3 : 0);
+    char *const text = file->data + text_utf8_mark_length(file->data, file->size);
     blank_comments(text);
     json_error_t fault;
     json_t *const root = json_loads(text, JSON_REJECT_DUPLICATES, &fault);
@@ -83,6 +85,7 @@ scrim_scene *scrim_scene_load(scrim_files *files, const char *path, scrim_warnin
     scrim_file file;
     if (!scrim_files_read(files, path, &file, error))
         return NULL;
+    const fenv_t callers = default_floats_enter();
     json_t *const root = parse(&file, error);
     scrim_scene *scene = root ? scrim_scene_create(error) : NULL;
     if (scene &&
@@ -90,6 +93,7 @@ scrim_scene *scrim_scene_load(scrim_files *files, const char *path, scrim_warnin
         scrim_scene_destroy(scene);
         scene = NULL;
     }
+    default_floats_leave(&callers);
     json_decref(root);
     scrim_file_free(&file);
     return scene;

@@ -4,6 +4,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 
+#include "base/default_floats.h"
 #include "base/error.h"
 #include "scene/description/reader.h"
 
@@ -75,7 +76,11 @@ static bool set_in_record(reader *state, const record *type, void *owner, const 
 
 bool scrim_scene_set(scrim_scene *scene, const char *key, const char *value, scrim_error *error) {
     const scrim_scene before = *scene;
-    if (!set_in_record(&(reader){&((owned_scene *)scene)->memory, .error = error}, &scene_record, scene, key, value)) {
+    reader state = {&((owned_scene *)scene)->memory, .error = error};
+    const fenv_t callers = default_floats_enter();
+    const bool done = set_in_record(&state, &scene_record, scene, key, value);
+    default_floats_leave(&callers);
+    if (!done) {
         *scene = before;
         return false;
     }
