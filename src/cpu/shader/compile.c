@@ -274,8 +274,10 @@ static bool compile_steps(compiler *c, scrim_error *error) {
     return within_limits(c, error);
 }
 
-static const cpu_shader *compile(const step_set *set, const linked_program *program, scrim_stage stage, arena *memory,
-                                 arena *scratch, scrim_error *error) {
+/* Kept out of its caller, whose variables setjmp() puts at risk. */
+__attribute__((noinline)) static const cpu_shader *compile(const step_set *set, const linked_program *program,
+                                                           scrim_stage stage, arena *memory, arena *scratch,
+                                                           scrim_error *error) {
     const program_stage *source = &program->stages[stage];
     compiler c = {.program = program,
                   .stage = stage,
