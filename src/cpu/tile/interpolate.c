@@ -18,13 +18,17 @@ typedef struct interpolation {
 } interpolation;
 
 static void find_runs(interpolation *work) {
-    const quad_batch *batch = work->batch;
-    const uint32_t end = round_up(batch->count, QUADS);
+    const tile_triangle *const *triangles = work->batch->triangles;
+    const uint32_t count = work->batch->count, end = round_up(count, QUADS);
     /* Among small triangles, runs are too short to repay the branches. */
-    const bool few_triangles = batch->triangles[batch->count - 1] - batch->triangles[0] < 4;
+    if (triangles[count - 1] - triangles[0] >= 2) {
+        for (uint32_t first = 0; first < BATCH_QUADS; first++)
+            work->run_ends[first] = (uint8_t)(first + QUADS);
+        return;
+    }
     for (uint32_t first = 0; first < end; first = work->run_ends[first]) {
-        uint32_t next = first + QUADS;
-        while (few_triangles && next < end && batch->triangles[next + QUADS - 1] == batch->triangles[first])
+        uint32_t next = triangles[end - 1] == triangles[first] ? end : first + QUADS;
+        while (next < end && triangles[next + QUADS - 1] == triangles[first])
             next += QUADS;
         work->run_ends[first] = (uint8_t)next;
     }
@@ -43,10 +47,15 @@ INLINE vfloat load_corner(const quad_batch *batch, uint32_t first, int corner, s
 }
 
 /* The lanes' pixels within the tile, moved by `offsets` if there are any. */
-INLINE void lane_positions(const quad_batch *batch, uint32_t first, const lane_pairs *offsets, vfloat *x, vfloat *y) {
-    const vint quads = v_spread(batch->quads + first), lane = v_lane_index();
-    *x = v_to_float(((quads + quads) & (TILE_SIZE - 2)) | (lane & 1));
-    *y = v_to_float((quads >> (TILE_SHIFT - 2) & -2) | (lane >> 1 & 1));
+INLINE void lane_positions(const uint32_t *quads, uint32_t first, const lane_pairs *offsets, vfloat *x, vfloat *y) {
+    const void *columns[QUADS], *rows[QUADS];
+    UNROLLED
+    for (uint32_t i = 0; i < QUADS; i++) {
+        columns[i] = &QUAD_PIXELS[quads[first + i] % TILE_QUADS_ACROSS].x;
+        rows[i] = &QUAD_PIXELS[quads[first + i] / TILE_QUADS_ACROSS].y;
+    }
+    *x = v_load_quads(columns, 0);
+    *y = v_load_quads(rows, 0);
     if (offsets) {
         *x += v_load(offsets->first + 4 * first);
         *y += v_load(offsets->second + 4 * first);
@@ -55,7 +64,8 @@ INLINE void lane_positions(const quad_batch *batch, uint32_t first, const lane_p
 
 /* The weights of the second and third corners. */
 INLINE void weigh(const interpolation *work, const lane_pairs *offsets, bool perspective, lane_pairs *weights) {
-    const quad_batch *batch = work->batch;
+    const quad_batch copy = *work->batch, *batch = &copy;
+    const uint32_t *const quads = batch->quads;
     for (uint32_t first = 0; first < batch->count;) {
         const vfloat origin = load_planes(batch, first, offsetof(tile_triangle, x));
         const vfloat slopes = load_planes(batch, first, offsetof(tile_triangle, inverse_w_dx));
@@ -67,7 +77,7 @@ INLINE void weigh(const interpolation *work, const lane_pairs *offsets, bool per
         const uint32_t end = work->run_ends[first];
         do {
             vfloat x, y, scale1, scale2;
-            lane_positions(batch, first, offsets, &x, &y);
+            lane_positions(quads, first, offsets, &x, &y);
             x -= corner_x;
             y -= corner_y;
             if (perspective) {
@@ -100,7 +110,7 @@ INLINE void spread_fields(vfloat packed, vfloat fields[4]) {
 
 INLINE void mix_corners(const interpolation *work, const lane_pairs *weights, size_t offset, float *const rows[4],
                         const int count) {
-    const quad_batch *batch = work->batch;
+    const quad_batch copy = *work->batch, *batch = &copy;
     float *const row[4] = {rows[0], rows[1], rows[2], rows[3]};
     for (uint32_t first = 0, total = batch->count; first < total;) {
         const vfloat corner = load_corner(batch, first, 0, offset);
@@ -207,7 +217,7 @@ static vfloat position_value(const interpolation *work, ir_system_value which, u
                              const lane_pairs *offsets) {
     const quad_batch *batch = work->batch;
     vfloat x, y;
-    lane_positions(batch, first, offsets, &x, &y);
+    lane_positions(batch->quads, first, offsets, &x, &y);
     if (which == IR_SV_POSITION_X || which == IR_SV_POSITION_Y)
         return which == IR_SV_POSITION_X ? x + ((float)work->tile->x + 0.5f) : y + ((float)work->tile->y + 0.5f);
     vfloat origin[4], slopes[4];

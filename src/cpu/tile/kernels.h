@@ -46,6 +46,18 @@ surface_resolver KERNEL(resolve_tile);
 
 /* ---- Shared arithmetic ---- */
 
+/* The pixels of the quads in column n of a tile, and of those in row n. Loading them spares the vector units. */
+typedef struct quad_pixels {
+    qfloat x, y;
+} quad_pixels;
+#define PIXELS_1(n)                                                                                  \
+    {                                                                                                \
+        {2 * (n), 2 * (n) + 1, 2 * (n), 2 * (n) + 1}, { 2 * (n), 2 * (n), 2 * (n) + 1, 2 * (n) + 1 } \
+    }
+#define PIXELS_4(n) PIXELS_1(n), PIXELS_1((n) + 1), PIXELS_1((n) + 2), PIXELS_1((n) + 3)
+#define PIXELS_16(n) PIXELS_4(n), PIXELS_4((n) + 4), PIXELS_4((n) + 8), PIXELS_4((n) + 12)
+static const quad_pixels QUAD_PIXELS[TILE_QUADS_ACROSS] = {PIXELS_16(0), PIXELS_16(16)};
+
 INLINE uint32_t block_quads(uint32_t samples) { return samples < QUADS ? QUADS >> samples / 2 : 1; }
 
 /* The batch of `count` quads from this place in the queue. */

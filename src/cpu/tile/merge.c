@@ -63,10 +63,9 @@ typedef struct quad_depth {
 } quad_depth;
 
 INLINE quad_depth quad_depth_of(const tile_triangle *triangle, uint32_t block_start) {
-    static const float PIXELS[TILE_QUADS_ACROSS] = {0,  2,  4,  6,  8,  10, 12, 14, 16, 18, 20, 22, 24, 26, 28, 30,
-                                                    32, 34, 36, 38, 40, 42, 44, 46, 48, 50, 52, 54, 56, 58, 60, 62};
-    return (quad_depth){v_splat_from(&PIXELS[block_start % TILE_QUADS_ACROSS]) - v_splat_from(&triangle->x),
-                        v_splat_from(&PIXELS[block_start / TILE_QUADS_ACROSS]) - v_splat_from(&triangle->y),
+    const float *left = (const float *)&QUAD_PIXELS[block_start % TILE_QUADS_ACROSS].x;
+    const float *top = (const float *)&QUAD_PIXELS[block_start / TILE_QUADS_ACROSS].y;
+    return (quad_depth){v_splat_from(left) - v_splat_from(&triangle->x), v_splat_from(top) - v_splat_from(&triangle->y),
                         v_splat_from(&triangle->z), v_splat_from(&triangle->z_dx), v_splat_from(&triangle->z_dy)};
 }
 
