@@ -180,8 +180,10 @@ void assembler_jump(assembler *out, step_op op, place condition, uint32_t *list)
     add_to_list(out, assembler_emit(out, op, condition, NOWHERE, NOWHERE), list);
 }
 
-void assembler_narrow(assembler *out, step_op op, place condition, uint32_t mask, uint32_t *list) {
-    add_to_list(out, assembler_emit(out, op, condition, in_register(mask), NOWHERE), list);
+void assembler_narrow(assembler *out, step_op op, const place operands[2], bool stays, uint32_t mask, uint32_t *list) {
+    step *jump = assembler_emit(out, op, operands[0], operands[1], in_register(mask));
+    jump->b = stays ? 0 : UINT32_MAX;
+    add_to_list(out, jump, list);
 }
 
 void assembler_land(assembler *out, uint32_t *list) {

@@ -58,8 +58,8 @@ void assembler_forget(assembler *out);
 
 /* Adds a jump to a list, which starts as IR_NONE. Landing makes all in a list go to the next step. */
 void assembler_jump(assembler *out, step_op op, place condition, uint32_t *list);
-/* A jump that first narrows a mask. */
-void assembler_narrow(assembler *out, step_op op, place condition, uint32_t mask, uint32_t *list);
+/* A jump that first narrows a mask, to the lanes in which a test comes out as `stays`. */
+void assembler_narrow(assembler *out, step_op op, const place operands[2], bool stays, uint32_t mask, uint32_t *list);
 void assembler_land(assembler *out, uint32_t *list);
 
 #endif

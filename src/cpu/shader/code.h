@@ -32,8 +32,12 @@ typedef enum step_op {
     STEP_JUMP_IF,
     STEP_JUMP_UNLESS,
     STEP_JUMP_IF_NONE,
-    STEP_KEEP_LANES, /* narrows the mask in its second operand, and jumps if that leaves none */
-    STEP_DROP_LANES,
+    /* These narrow the mask in their third operand to the lanes whose result is not `b`, and jump if none is left. */
+    STEP_NARROW_MOVE,
+    STEP_NARROW_FLT,
+    STEP_NARROW_FGE,
+    STEP_NARROW_ILT,
+    STEP_NARROW_IGE,
     STEP_REPEAT, /* jumps back; b: the work of one round */
     STEP_STOP,
     STEP_OP_COUNT,

@@ -27,8 +27,6 @@ place cpu_value(compiler *c, ir_value value);
 /* Of the operands only the last to be computed stays in the accumulator. */
 void cpu_operands(compiler *c, ir_value user, place *operands);
 void cpu_compute(compiler *c, ir_value value);
-/* If a value is a deferred `op`, which its user's step can do in passing, replaces it with its operand. */
-bool cpu_absorb(const compiler *c, ir_op op, ir_value *value);
 
 static inline void emit1(compiler *c, uint32_t op, place x) { assembler_emit(&c->out, op, x, NOWHERE, NOWHERE); }
 static inline void emit2(compiler *c, uint32_t op, place x, place y) { assembler_emit(&c->out, op, x, y, NOWHERE); }

@@ -78,22 +78,53 @@ static void leave(compiler *c, scope *masked, const scope *target, place conditi
         inner->escaped = true;
         emit_into(c, outer_mask, STEP_AND_NOT, in_register(outer_mask), condition);
     }
-    assembler_narrow(&c->out, STEP_DROP_LANES, condition, masked->mask, &masked->jumps_to_end);
+    assembler_narrow(&c->out, STEP_NARROW_MOVE, (place[]){condition, NOWHERE}, false, masked->mask,
+                     &masked->jumps_to_end);
+}
+
+static step_op narrowing_op(ir_op test) {
+    switch (test) {
+    case IR_FLT: return STEP_NARROW_FLT;
+    case IR_FGE: return STEP_NARROW_FGE;
+    case IR_ILT: return STEP_NARROW_ILT;
+    case IR_IGE: return STEP_NARROW_IGE;
+    default: return STEP_NARROW_MOVE;
+    }
+}
+
+static bool is_test(const compiler *c, ir_value value) {
+    return IR_OP_INFO[instruction_at(&c->facts, value)->op].result_type == IR_TYPE_B;
+}
+
+/* Keeps the lanes in which a boolean is `stays`. Each comparison in a loop's condition comes to one step. */
+static void narrow(compiler *c, scope *masked, ir_value condition, bool stays) {
+    const ir_op op = c->facts.values[condition].deferred ? instruction_at(&c->facts, condition)->op : IR_OP_COUNT;
+    const ir_value *parts = ir_operands(c->facts.code, condition);
+    place operands[3] = {NOWHERE, NOWHERE, NOWHERE};
+    if (op == IR_NOT) {
+        narrow(c, masked, parts[0], !stays);
+    } else if (op == (stays ? IR_AND : IR_OR) && is_test(c, parts[0]) && is_test(c, parts[1])) {
+        narrow(c, masked, parts[0], stays);
+        narrow(c, masked, parts[1], stays);
+    } else {
+        if (narrowing_op(op) == STEP_NARROW_MOVE)
+            operands[0] = cpu_value(c, condition);
+        else
+            cpu_operands(c, condition, operands);
+        assembler_narrow(&c->out, narrowing_op(op), operands, stays, masked->mask, &masked->jumps_to_end);
+    }
 }
 
 static void compile_break(compiler *c, ir_value value) {
     scope *target = scope_opened_by(&c->facts, instruction_at(&c->facts, value)->a);
     scope *masked = c->facts.values[value].scope->masked;
-    ir_value operand = ir_operands(c->facts.code, value)[0];
-    const bool says_who_stays = masked == target && cpu_absorb(c, IR_NOT, &operand);
-    const place condition = cpu_value(c, operand);
-    if (says_who_stays) {
-        assembler_narrow(&c->out, STEP_KEEP_LANES, condition, masked->mask, &masked->jumps_to_end);
-    } else if (condition.source == FROM_U && masked->start <= target->start) {
-        assembler_jump(&c->out, STEP_JUMP_IF, condition, &target->jumps_to_end);
-    } else {
-        leave(c, masked, target, condition);
-    }
+    const ir_value condition = ir_operands(c->facts.code, value)[0];
+    if (c->facts.values[condition].variability != VARYING && masked->start <= target->start)
+        assembler_jump(&c->out, STEP_JUMP_IF, cpu_value(c, condition), &target->jumps_to_end);
+    else if (masked == target)
+        narrow(c, masked, condition, false);
+    else
+        leave(c, masked, target, cpu_value(c, condition));
 }
 
 static void shed_helpers(compiler *c, scope *loop) {

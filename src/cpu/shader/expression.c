@@ -36,7 +36,8 @@ void cpu_operands(compiler *c, ir_value user, place *operands) {
                 operands);
 }
 
-bool cpu_absorb(const compiler *c, ir_op op, ir_value *value) {
+/* If a value is a deferred `op`, which its user's step can do in passing, replaces it with its operand. */
+static bool absorb(const compiler *c, ir_op op, ir_value *value) {
     if (!c->facts.values[*value].deferred || instruction_at(&c->facts, *value)->op != op)
         return false;
     *value = ir_operands(c->facts.code, *value)[0];
@@ -46,9 +47,9 @@ bool cpu_absorb(const compiler *c, ir_op op, ir_value *value) {
 static void compute_multiply_add(compiler *c, const ir_value *given) {
     ir_value values[3] = {given[0], given[1], given[2]};
     uint32_t op = IR_FMAD;
-    if (values[0] != values[1] && (cpu_absorb(c, IR_FNEG, &values[0]) || cpu_absorb(c, IR_FNEG, &values[1])))
+    if (values[0] != values[1] && (absorb(c, IR_FNEG, &values[0]) || absorb(c, IR_FNEG, &values[1])))
         op = STEP_FNMAD;
-    else if (cpu_absorb(c, IR_FNEG, &values[2]))
+    else if (absorb(c, IR_FNEG, &values[2]))
         op = STEP_FMSUB;
     place operands[3];
     compute_all(c, values, 3, operands);

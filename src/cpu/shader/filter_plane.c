@@ -102,24 +102,51 @@ INLINE void add_texel(const format_info *format, const vint words[4], vfloat wei
         sums[channel] = v_fma(rgba[channel], weight, sums[channel]);
 }
 
+#ifdef HAS_LOAD_HALVES
+INLINE void add_halves(const uint8_t *texels, const vuint *offsets, vfloat weight, vfloat sums[4]) {
+    vfloat rgba[4];
+    v_load_halves(texels, (const uint32_t *)offsets, rgba);
+    UNROLLED
+    for (int channel = 0; channel < 4; channel++)
+        sums[channel] = v_fma((vfloat)((vint)rgba[channel] & (weight != 0)), weight, sums[channel]);
+}
+#endif
+
+INLINE void add_row(const format_info *format, const uint8_t *texels, const footprints *found, int row, size_t n,
+                    vfloat sums[4]) {
+    const vfloat row_weight = v_to_float(found->weights[1][row][n]) * CORNER_SCALE;
+    const vfloat left = v_to_float(found->weights[0][0][n]) * row_weight,
+                 right = v_to_float(found->weights[0][1][n]) * row_weight;
+#ifdef HAS_LOAD_HALVES
+    if (format->type == CHANNEL_FLOAT && format->bits[0] == 16 && format->channels == 4) {
+        const bool wraps = found->wrapping >> n & 1;
+        add_halves(texels, &found->rows[row][n], left, sums);
+        if (found->uses_side[0])
+            add_halves(wraps ? texels : texels + format->bytes,
+                       wraps ? &found->right_rows[row][n] : &found->rows[row][n], right, sums);
+        return;
+    }
+#endif
+    vint words[4];
+    load_words(texels, &found->rows[row][n], words);
+    add_texel(format, words, left, sums);
+    if (found->uses_side[0]) {
+        move_right(texels, format->bytes, found, row, n, words);
+        add_texel(format, words, right, sums);
+    }
+}
+
 INLINE void filter_plane(const sampling *job, const taps *at, const format_info *format) {
     footprints found;
     vfloat border[4];
     const bool has_border = begin_filter(job, at, &found, border);
     const uint8_t *texels = job->view->desc.mips[0].texels;
-    const int row_count = 1 + found.uses_side[1];
+
     FOR_EACH_VECTOR (n, at->vectors) {
         vfloat sums[4] = {v_splat(0), v_splat(0), v_splat(0), v_splat(0)};
-        for (int row = 0; row < row_count; row++) {
-            const vfloat row_weight = v_to_float(found.weights[1][row][n]) * CORNER_SCALE;
-            vint words[4];
-            load_words(texels, &found.rows[row][n], words);
-            add_texel(format, words, v_to_float(found.weights[0][0][n]) * row_weight, sums);
-            if (found.uses_side[0]) {
-                move_right(texels, format->bytes, &found, row, n, words);
-                add_texel(format, words, v_to_float(found.weights[0][1][n]) * row_weight, sums);
-            }
-        }
+        add_row(format, texels, &found, 0, n, sums);
+        if (found.uses_side[1])
+            add_row(format, texels, &found, 1, n, sums);
         if (has_border) {
             const vfloat weight = border_weight(&found, n);
             UNROLLED

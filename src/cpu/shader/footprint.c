@@ -37,7 +37,7 @@ INLINE span find_span(vfloat folded, vfloat scaled_size, vint size, scrim_addres
 INLINE void find_footprints(const sampling *job, const taps *at, const folded_taps *folded, const mip_layout *layouts,
                             tap_pattern pattern, footprints *found) {
     const vint texel_size = vi_splat(job->view->format->bytes);
-    const int shift = __builtin_ctz(job->view->format->bytes);
+    const vuint shift = (vuint)vi_splat(__builtin_ctz(job->view->format->bytes));
     const mip_layout top = *layouts;
     const vfloat *u = folded->coordinates[0], *v = folded->coordinates[1];
     const vint *lods = at->lod, *layer = at->layer;

@@ -174,15 +174,19 @@ STEP(jump_unless) { return scalars[at->operands[0]] ? NEXT() : target_of(s, at);
 #define ANY_LANE() v_any(((a0 | a1) | (a2 | a3)) | ((a4 | a5) | (a6 | a7)))
 STEP(jump_if_none) { return ANY_LANE() ? NEXT() : target_of(s, at); }
 
-#define NARROW(n, op) mask[n] = a##n = op_##op(mask[n], a##n, a##n);
-#define NARROWING_STEP(name, op)                       \
-    STEP(name) {                                       \
-        vint *mask = (vint *)(file + at->operands[1]); \
-        EACH(NARROW, op)                               \
+#define NARROW(n, unused) mask[n] = a##n = mask[n] & (a##n ^ leaves);
+#define DEFINE_NARROWING(family, op, i, j, k)          \
+    STEP(narrow_##op##_##i##j) {                       \
+        vint *mask = (vint *)(file + at->operands[2]); \
+        const vint leaves = vi_splat((int32_t)at->b);  \
+        EACH(APPLY, op, i, j, k)                       \
+        EACH(NARROW, 0)                                \
         return ANY_LANE() ? NEXT() : target_of(s, at); \
     }
-NARROWING_STEP(keep_lanes, AND)
-NARROWING_STEP(drop_lanes, AND_NOT)
+#define LIST_NARROWING(family, op, i, j, k) FORM(STEP_NARROW_##op, i, j, R, narrow_##op##_##i##j, NULL)
+#define NARROWING_FORMS(F) \
+    F(STEP, MOVE, A, N, N) COMPARING(F, FLT) COMPARING(F, FGE) COMPARING(F, ILT) COMPARING(F, IGE)
+NARROWING_FORMS(DEFINE_NARROWING)
 
 #define IGNORE(n, unused) (void)a##n;
 #define LAST_STEP(name, next)                         \
@@ -208,6 +212,7 @@ LAST_STEP(stop, NULL)
 /* clang-format off */
 static const step_form FORMS[] = {
     ARITHMETIC_FORMS(LIST, LIST_STORING)
+    NARROWING_FORMS(LIST_NARROWING)
     FORM(STEP_LOOK_UP, R, N, N, look_up, NULL)
     FORM(STEP_CLEAR_ARRAY, N, N, N, clear_array, NULL)
     FORM(IR_LOAD_ELEMENT, R, N, N, load_elements, NULL)
@@ -224,8 +229,6 @@ static const step_form FORMS[] = {
     FORM(STEP_JUMP_IF, U, N, N, jump_if, NULL)
     FORM(STEP_JUMP_UNLESS, U, N, N, jump_unless, NULL)
     FORM(STEP_JUMP_IF_NONE, A, N, N, jump_if_none, NULL)
-    FORM(STEP_KEEP_LANES, A, R, N, keep_lanes, NULL)
-    FORM(STEP_DROP_LANES, A, R, N, drop_lanes, NULL)
     FORM(STEP_REPEAT, N, N, N, repeat, NULL)
     FORM(STEP_STOP, N, N, N, stop, NULL)
 };

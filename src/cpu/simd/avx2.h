@@ -75,6 +75,27 @@ INLINE vfloat v_half_to_float(vint bits) {
 }
 INLINE vint v_float_to_half(vfloat a) { return (vint)_mm256_cvtepu16_epi32(_mm256_cvtps_ph(a, _MM_FROUND_TO_ZERO)); }
 
+/* Four 16-bit floats from each lane's offset. It works in 128-bit registers, since moving halves across the middle of a
+ * vector takes longer than the extra shuffles. */
+#define HAS_LOAD_HALVES
+INLINE void v_load_halves(const void *base, const uint32_t offsets[LANES], vfloat fields[4]) {
+    __m128i pairs[4], fours[2][2];
+    UNROLLED
+    for (int n = 0; n < 4; n++)
+        pairs[n] = _mm_unpacklo_epi16((__m128i)q_load((const char *)base + offsets[2 * n]),
+                                      (__m128i)q_load((const char *)base + offsets[2 * n + 1]));
+    UNROLLED
+    for (int n = 0; n < 2; n++) {
+        fours[0][n] = _mm_unpacklo_epi32(pairs[2 * n], pairs[2 * n + 1]);
+        fours[1][n] = _mm_unpackhi_epi32(pairs[2 * n], pairs[2 * n + 1]);
+    }
+    UNROLLED
+    for (int n = 0; n < 2; n++) {
+        fields[2 * n] = _mm256_cvtph_ps(_mm_unpacklo_epi64(fours[n][0], fours[n][1]));
+        fields[2 * n + 1] = _mm256_cvtph_ps(_mm_unpackhi_epi64(fours[n][0], fours[n][1]));
+    }
+}
+
 INLINE void v_halves_to_floats(vint a, vfloat both[2]) {
     const __m128i order = _mm_setr_epi8(0, 1, 4, 5, 8, 9, 12, 13, 2, 3, 6, 7, 10, 11, 14, 15);
     const __m256i sorted =

@@ -40,8 +40,24 @@ static ir_value masked_number(writer *w, uint32_t mask) {
     return ir_op2(w->r->builder, IR_AND, number(w, 0), ir_uint(w->r->builder, mask));
 }
 
+static ir_value comparison(writer *w) {
+    static const ir_op TESTS[] = {IR_ULT, IR_ILT, IR_IGE, IR_FLT, IR_FGE};
+    const ir_op op = TESTS[roll(w, COUNT_OF(TESTS))];
+    ir_value operands[2];
+    for (int n = 0; n < 2; n++) {
+        operands[n] = masked_number(w, 7);
+        if (IR_OP_INFO[op].operand_type == IR_TYPE_F)
+            operands[n] = ir_op1(w->r->builder, IR_I_TO_F, operands[n]);
+        if (!roll(w, 3))
+            rig_emit(w->r, IR_OUTPUT, 0, operands[n]);
+    }
+    return ir_emit(w->r->builder, op, operands, 0, 0);
+}
+
 static ir_value truth(writer *w) {
-    const ir_value left = masked_number(w, 7), test = ir_op2(w->r->builder, IR_ULT, left, masked_number(w, 7));
+    ir_value test = comparison(w);
+    if (!roll(w, 3))
+        test = ir_op2(w->r->builder, roll(w, 2) ? IR_AND : IR_OR, test, comparison(w));
     return roll(w, 3) ? test : ir_op1(w->r->builder, IR_NOT, test);
 }
 
