@@ -166,24 +166,28 @@ static triangle_run read_triangles(tile_scratch *tile, bin_reader *reader) {
 static void put_nearest_first(tile_triangle *sprites, uint32_t count) {
     const cpu_viewport *viewport = sprites->group->viewport;
     struct sprite {
-        int32_t key;
         const screen_vertex *corners[3];
         const vertex_group *group;
     } sprite[READ_AHEAD];
+    int32_t keys[READ_AHEAD];
+    for (uint32_t i = 0; i < READ_AHEAD; i++)
+        keys[i] = INT32_MAX;
     for (uint32_t i = 0; i < count; i++) {
         if (sprites[i].group->draw != sprites->group->draw)
             return;
         /* As its plane will have it, in which an infinity turns to NaN. */
         const vfloat z = v_splat(sprites[i].corners[0]->z);
         const vfloat depth = v_clamp_depth(z + z * 0, v_splat(viewport->min_depth), v_splat(viewport->max_depth));
-        sprite[i].key = v_depth_steps(&viewport->state->depth, depth)[0] * viewport->state->nearer_wins;
+        keys[i] = v_depth_steps(&viewport->state->depth, depth)[0] * viewport->state->nearer_wins;
         sprite[i].group = sprites[i].group;
         memcpy(sprite[i].corners, sprites[i].corners, sizeof sprite[i].corners);
     }
     for (uint32_t i = 0; i < count; i++) {
         uint32_t rank = 0;
-        for (uint32_t other = 0; other < count; other++)
-            rank += sprite[other].key < sprite[i].key + (other < i);
+        for (uint32_t first = 0; first < count; first += LANES) {
+            const vint earlier = v_lane_index() + (int32_t)first < (int32_t)i;
+            rank += (uint32_t)__builtin_popcount(v_bits(vi_load(keys + first) < keys[i] - earlier));
+        }
         sprites[rank].group = sprite[i].group;
         memcpy(sprites[rank].corners, sprite[i].corners, sizeof sprite[i].corners);
     }
