@@ -39,14 +39,16 @@ typedef struct corner_sums {
     scrim_vec3 first, second;
 } corner_sums;
 
-/* What one triangle gives to each of its corners, before weighting. */
-typedef corner_sums triangle_measure(const scrim_mesh *mesh, const uint32_t corners[3]);
+/* What one triangle gives to each of its corners, before weighting. `edges` are of unit length, and run round it. */
+typedef corner_sums triangle_measure(const scrim_mesh *mesh, const uint32_t corners[3], const scrim_vec3 edges[3]);
 
-static void add_triangle(const scrim_mesh *mesh, const uint32_t corners[3], corner_sums value, corner_sums *sums) {
+static void add_triangle(const scrim_mesh *mesh, const uint32_t corners[3], triangle_measure *measure,
+                         corner_sums *sums) {
     scrim_vec3 edges[3];
     for (int i = 0; i < 3; i++)
         edges[i] = scrim_vec3_normalize(
             scrim_vec3_subtract(mesh->positions[corners[(i + 1) % 3]], mesh->positions[corners[i]]));
+    const corner_sums value = measure(mesh, corners, edges);
     for (int i = 0; i < 3; i++) {
         const float cosine = -scrim_vec3_dot(edges[i], edges[(i + 2) % 3]), angle = acosf(CLAMP(cosine, -1, 1));
         corner_sums *sum = &sums[corners[i]];
@@ -63,7 +65,7 @@ static corner_sums *sum_over_corners(const scrim_mesh *mesh, triangle_measure *m
             const uint32_t at = subset->first + 3 * i;
             const uint32_t corners[] = {mesh_index(mesh->indices, at), mesh_index(mesh->indices, at + 1),
                                         mesh_index(mesh->indices, at + 2)};
-            add_triangle(mesh, corners, measure(mesh, corners), sums);
+            add_triangle(mesh, corners, measure, sums);
         }
     }
     return sums;
@@ -80,9 +82,9 @@ static bool is_usable(scrim_vec3 direction) {
 
 /* ---- Normals ---- */
 
-static corner_sums measure_normal(const scrim_mesh *mesh, const uint32_t corners[3]) {
-    return (corner_sums){scrim_vec3_normalize(scrim_vec3_cross(scrim_vec3_normalize(edge_to(mesh, corners, 1)),
-                                                               scrim_vec3_normalize(edge_to(mesh, corners, 2))))};
+static corner_sums measure_normal(const scrim_mesh *mesh, const uint32_t corners[3], const scrim_vec3 edges[3]) {
+    (void)mesh, (void)corners;
+    return (corner_sums){scrim_vec3_normalize(scrim_vec3_cross(edges[2], edges[0]))};
 }
 
 bool mesh_complete_normals(scrim_mesh *mesh, scrim_error *error) {
@@ -117,7 +119,8 @@ bool mesh_complete_normals(scrim_mesh *mesh, scrim_error *error) {
 /* ---- Tangents ---- */
 
 /* The directions in which u and v grow. */
-static corner_sums measure_tangents(const scrim_mesh *mesh, const uint32_t corners[3]) {
+static corner_sums measure_tangents(const scrim_mesh *mesh, const uint32_t corners[3], const scrim_vec3 edges[3]) {
+    (void)edges;
     if (!mesh->texcoords)
         return (corner_sums){0};
     const scrim_vec2 origin = mesh->texcoords[corners[0]], b = mesh->texcoords[corners[1]],
