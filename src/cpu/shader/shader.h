@@ -87,7 +87,7 @@ typedef struct cpu_executor {
     const cpu_shader *(*compile)(const linked_program *program, scrim_stage stage, arena *memory, scrim_error *error);
     /* Fills `uniforms`: cpu_shader.uniform_bytes, aligned to 16. Any thread may then run batches from them. */
     void (*prepare)(const cpu_shader *shader, const cpu_bindings *bindings, void *uniforms);
-    /* False when the loops went round more than SCRIM_MAX_LOOP_ITERATIONS times. */
+    /* False when the loops went round more than SCRIM_MAX_LOOP_ITERATIONS times, or fewer if they are very long. */
     bool (*run)(const cpu_shader *shader, const cpu_batch *batch);
 } cpu_executor;
 
