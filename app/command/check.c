@@ -48,6 +48,7 @@ bool check_effect(const options *given, const char *input, job *work, scrim_erro
     scrim_source source;
     if (!read_effect_source(work, &file, &source, error))
         return false;
+    source.warn_of_truncation = !given->quiet;
     scrim_shader *const shader =
         given->entry ? scrim_shader_compile(&source, given->entry, given->profile, error) : NULL;
     scrim_effect *const effect =

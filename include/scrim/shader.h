@@ -41,8 +41,9 @@ typedef struct scrim_source {
     size_t macro_count;
     scrim_includer includer; /* without one, #include is an error */
     scrim_warnings warnings;
-    bool row_major;         /* the default packing of matrices, as fxc's /Zpr */
-    bool skip_optimization; /* as fxc's /Od */
+    bool row_major;          /* the default packing of matrices, as fxc's /Zpr */
+    bool skip_optimization;  /* as fxc's /Od */
+    bool warn_of_truncation; /* where a vector or a matrix loses components without a cast */
 } scrim_source;
 
 typedef struct scrim_shader scrim_shader;
@@ -100,7 +101,8 @@ typedef struct scrim_signature_element {
     uint32_t used_mask; /* the components that the code reads, or writes */
     scrim_interpolation interpolation;
     scrim_sampling sampling;
-    uint32_t stream; /* of a geometry shader's output */
+    uint32_t stream;      /* of a geometry shader's output */
+    uint32_t matrix_line; /* which register of a matrix it is, counted from 1; otherwise 0 */
 } scrim_signature_element;
 
 typedef enum scrim_type_class {

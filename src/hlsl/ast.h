@@ -247,7 +247,7 @@ typedef struct hlsl_module {
     arena scratch;        /* for one lowering at a time */
     hlsl_types types;
     hlsl_profile profile; /* none in an effect, whose shaders each have their own */
-    bool optimize;
+    bool optimize, warns_of_truncation;
     bool is_precise; /* one `precise` anywhere stops the passes from changing how any float rounds */
     ast_variables uniforms;
     ARRAY(ast_buffer *) buffers; /* $Globals, then those declared */

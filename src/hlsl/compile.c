@@ -14,6 +14,7 @@ void hlsl_module_init(hlsl_module *module, const scrim_source *source, hlsl_prof
     module->types.wide_doubles = profile.major >= 4;
     module->profile = profile;
     module->optimize = !source->skip_optimization;
+    module->warns_of_truncation = source->warn_of_truncation;
 }
 
 void hlsl_module_free(hlsl_module *module) { arena_free(&module->context.memory); }

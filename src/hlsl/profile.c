@@ -10,7 +10,7 @@ static const struct {
     {"vs", "vertex", SCRIM_STAGE_VERTEX, 1},     {"ps", "pixel", SCRIM_STAGE_PIXEL, 1},
     {"gs", "geometry", SCRIM_STAGE_GEOMETRY, 4}, {"cs", "compute", SCRIM_STAGE_COUNT, 4},
     {"hs", "hull", SCRIM_STAGE_COUNT, 5},        {"ds", "domain", SCRIM_STAGE_COUNT, 5},
-    {"tx", "texture", SCRIM_STAGE_COUNT, 1},
+    {"tx", "texture", SCRIM_STAGE_PIXEL, 1},
 };
 
 static const struct {

@@ -3,6 +3,7 @@
 #define SCRIM_HLSL_PROFILE_H
 
 #include <scrim/shader.h>
+#include <string.h>
 
 typedef struct hlsl_profile {
     scrim_stage stage;     /* SCRIM_STAGE_COUNT for one that scrim lacks */
@@ -20,5 +21,10 @@ static inline bool hlsl_profile_covers(hlsl_profile wide, hlsl_profile narrow) {
 }
 
 static inline bool hlsl_is_direct3d9(hlsl_profile profile) { return profile.major > 0 && profile.major < 4; }
+
+/* A texture shader is a pixel shader whose POSITION and PSIZE arrive as TEXCOORD0 and TEXCOORD1. */
+static inline bool hlsl_is_texture_shader(hlsl_profile profile) {
+    return profile.kind && strcmp(profile.kind, "texture") == 0;
+}
 
 #endif

@@ -7,11 +7,11 @@
 #include "mesh/mesh.h"
 
 typedef struct constant_inputs {
-    float white[4], black[4], first_weight[4];
+    float white[4], black[4], identity[4][4];
     uint32_t zeros[4];
 } constant_inputs;
 
-static const constant_inputs constants = {{1, 1, 1, 1}, {0, 0, 0, 1}, {1, 0, 0, 0}};
+static const constant_inputs constants = {{1, 1, 1, 1}, {0, 0, 0, 1}, {{1}, {0, 1}, {0, 0, 1}, {0, 0, 0, 1}}};
 
 /* By the beginning of the semantic. */
 static const struct {
@@ -52,19 +52,22 @@ static scrim_vertex_element constant_element(const char *semantic, const scrim_s
     if (input->type != SCRIM_SCALAR_FLOAT) {
         element.format = input->type == SCRIM_SCALAR_INT ? SCRIM_FORMAT_RGBA32_SINT : SCRIM_FORMAT_RGBA32_UINT;
         element.offset = offsetof(constant_inputs, zeros);
+    } else if (input->matrix_line) { /* an instance's transform, whatever its semantic */
+        element.offset = offsetof(constant_inputs, identity) + (input->matrix_line - 1) * sizeof(float[4]);
     } else if (is_color) {
         element.offset = offsetof(constant_inputs, white);
     } else if (strstr(input->semantic, "INDICES") || ascii_after_prefix(input->semantic, "BONES")) {
         element.offset = offsetof(constant_inputs, zeros);
     } else if (strstr(input->semantic, "WEIGHT") || strcmp(input->semantic, "PSIZE") == 0) {
-        element.offset = offsetof(constant_inputs, first_weight);
+        element.offset = offsetof(constant_inputs, identity);
     }
     return element;
 }
 
 static bool serve(scrim_mesh *mesh, const scrim_signature_element *input, const char *semantic,
                   scrim_vertex_element *element, scrim_error *error) {
-    const mesh_stream stream = input->type == SCRIM_SCALAR_FLOAT ? find_stream(mesh, input) : STREAM_CONSTANTS;
+    const mesh_stream stream =
+        input->type == SCRIM_SCALAR_FLOAT && !input->matrix_line ? find_stream(mesh, input) : STREAM_CONSTANTS;
     if ((stream == STREAM_TANGENT || stream == STREAM_BINORMAL) && input->used_mask) {
         const float_mode mode = float_mode_enter();
         const bool uploaded = mesh_upload_tangents(mesh, error);

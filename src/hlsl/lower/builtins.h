@@ -54,6 +54,8 @@ extern const hlsl_intrinsic HLSL_INTRINSICS[];
 
 const ir_value *hlsl_lower_intrinsic(hlsl_lowering *lowering, const ast_expr *expr);
 
+void hlsl_lower_noise(const hlsl_call *call);
+
 /* A standard sample's x and y from the centre, in pixels; zero when the index is not below the count. */
 void hlsl_sample_position(hlsl_lowering *lowering, ir_value count, ir_value index, ir_value position[2]);
 

@@ -92,6 +92,11 @@ static void take_semantic(entry *point, varying *part, const char *written) {
     part->semantic = name;
     if (is_direct3d9(point) && !part->is_output && strcmp(name, "SV_POSITION") == 0)
         part->semantic = point->lowering->profile.stage == SCRIM_STAGE_VERTEX ? "POSITION" : "VPOS";
+    const bool is_size = strcmp(name, "PSIZE") == 0;
+    if (hlsl_is_texture_shader(point->lowering->profile) && (is_size || strcmp(name, "POSITION") == 0)) {
+        part->semantic = "TEXCOORD";
+        *part->next_index = is_size;
+    }
 }
 
 static void mark_system_value(entry *point, const varying *part, scrim_signature_element *element) {
@@ -174,6 +179,7 @@ static void declare_numbers(entry *point, const varying *part, const hlsl_type *
             .type = is_direct3d9(point) ? SCRIM_SCALAR_FLOAT : MIN(type->scalar, SCRIM_SCALAR_UINT),
             .components = by_columns ? type->rows : type->columns,
             .stream = part->is_output ? point->stream : 0,
+            .matrix_line = type->rows > 1 && type->columns > 1 ? line + 1 : 0,
         };
         mark_system_value(point, part, &element);
         set_interpolation(point, part, &element);

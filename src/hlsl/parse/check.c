@@ -59,7 +59,7 @@ ast_expr *hlsl_make_field(hlsl_parser *parser, ast_expr *base, uint32_t field, h
     return expr;
 }
 
-ast_expr *hlsl_make_conversion(hlsl_parser *parser, ast_expr *expr, const hlsl_type *type) {
+static ast_expr *convert(hlsl_parser *parser, ast_expr *expr, const hlsl_type *type) {
     if (hlsl_same_type(expr->type, type) || (expr->type->form == FORM_OBJECT && type->form == FORM_OBJECT))
         return expr;
     if (hlsl_has_trait(type, TRAIT_INTERFACE))
@@ -72,6 +72,14 @@ ast_expr *hlsl_make_conversion(hlsl_parser *parser, ast_expr *expr, const hlsl_t
         words[i] = hlsl_convert_word(expr->words[hlsl_source_component(expr->type, type, i)], expr->type->scalar,
                                      type->scalar);
     return result;
+}
+
+ast_expr *hlsl_make_conversion(hlsl_parser *parser, ast_expr *expr, const hlsl_type *type) {
+    if (parser->module->warns_of_truncation && hlsl_is_numeric(expr->type) &&
+        hlsl_components(type) < hlsl_components(expr->type))
+        hlsl_warning(parser->context, expr->at, "implicit truncation from '%s' to '%s'", name_of(parser, expr),
+                     hlsl_type_name(parser->types, type));
+    return convert(parser, expr, type);
 }
 
 ast_expr *hlsl_make_compose(hlsl_parser *parser, const hlsl_type *type, const ast_exprs *parts, hlsl_location at) {
@@ -127,7 +135,7 @@ ast_expr *hlsl_check_conversion(hlsl_parser *parser, ast_expr *expr, const hlsl_
 
 ast_expr *hlsl_check_cast(hlsl_parser *parser, ast_expr *expr, const hlsl_type *type, hlsl_location at) {
     require_conversion(parser, expr, type, true);
-    ast_expr *cast = hlsl_make_conversion(parser, expr, type);
+    ast_expr *cast = convert(parser, expr, type);
     if (cast != expr) {
         cast->at = at;
         cast->is_cast = true;
