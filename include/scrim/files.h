@@ -44,6 +44,8 @@ typedef struct scrim_file {
  * folder a root. */
 SCRIM_API bool scrim_files_read(scrim_files *files, const char *path, scrim_file *file, scrim_error *error);
 SCRIM_API void scrim_file_free(scrim_file *file);
+/* For a text file: drops a byte-order mark, and turns UTF-16 that has one into UTF-8. Other bytes stay as they are. */
+SCRIM_API bool scrim_file_drop_byte_order_mark(scrim_file *file, scrim_error *error);
 
 /* How far the search goes once a name has failed as Windows would read it (any letter case, either slash). */
 typedef enum scrim_find {

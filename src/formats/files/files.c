@@ -236,6 +236,25 @@ void scrim_file_free(scrim_file *file) {
     *file = (scrim_file){0};
 }
 
+bool scrim_file_drop_byte_order_mark(scrim_file *file, scrim_error *error) {
+    if (!text_has_utf16_mark(file->data, file->size)) {
+        const size_t mark = text_utf8_mark_length(file->data, file->size);
+        file->size -= mark;
+        if (mark)
+            memmove(file->data, file->data + mark, file->size + 1);
+        return true;
+    }
+    const bool has_whole_units = file->size % 2 == 0;
+    char *converted = calloc(1, file->size / 2 * 3 + 1);
+    if (!converted)
+        return FAIL_MEMORY(error);
+    file->size = text_from_utf16(converted, file->data, file->size);
+    free(file->data);
+    file->data = converted;
+    return (has_whole_units && text_is_utf8(converted)) ||
+           FAIL(error, SCRIM_ERROR_BAD_FILE, "%s: the text is marked as UTF-16, but is not", file->path);
+}
+
 size_t scrim_files_read_count(const scrim_files *files) { return files->read.count; }
 
 const char *scrim_files_read_path(const scrim_files *files, size_t index) {

@@ -47,26 +47,13 @@ const char *model_keep_string(model_state *state, const char *text) {
     return text ? arena_string(&state->memory, text, strlen(text)) : NULL;
 }
 
-static void convert_from_utf16(loader *load, scrim_file *file) {
-    const bool has_whole_units = file->size % 2 == 0;
-    char *converted = calloc(1, file->size / 2 * 3 + 1);
-    if (!converted)
-        longjmp(load->on_failure, ARENA_OUT_OF_MEMORY);
-    file->size = text_from_utf16(converted, file->data, file->size);
-    free(file->data);
-    file->data = converted;
-    if (!has_whole_units || !text_is_utf8(converted))
-        loader_fail(load, SCRIM_ERROR_BAD_FILE, "the text is marked as UTF-16, but is not");
-}
-
 void loader_drop_byte_order_mark(loader *load, scrim_file *file) {
-    const size_t mark = text_utf8_mark_length(file->data, file->size);
-    if (mark) {
-        file->size -= mark;
-        memmove(file->data, file->data + mark, file->size + 1);
-    } else if (text_has_utf16_mark(file->data, file->size)) {
-        convert_from_utf16(load, file);
-    }
+    scrim_error cause;
+    if (scrim_file_drop_byte_order_mark(file, &cause))
+        return;
+    if (cause.code == SCRIM_ERROR_OUT_OF_MEMORY)
+        longjmp(load->on_failure, ARENA_OUT_OF_MEMORY);
+    loader_fail(load, cause.code, "the text is marked as UTF-16, but is not");
 }
 
 static void read_source(loader *load, scrim_file *file) {

@@ -45,20 +45,21 @@ static void blank_comments(char *text) {
     }
 }
 
-static json_t *parse(const scrim_file *file, scrim_error *error) {
+static json_t *parse(scrim_file *file, scrim_error *error) {
     if (file->size > MAX_SCENE_FILE_SIZE) {
         error_set(error, SCRIM_ERROR_LIMIT, "%s: larger than a scene file's limit of %d MiB", file->path,
                   MAX_SCENE_FILE_SIZE >> 20);
         return NULL;
     }
+    if (!scrim_file_drop_byte_order_mark(file, error))
+        return NULL;
     if (strlen(file->data) < file->size) {
         error_set(error, SCRIM_ERROR_BAD_FILE, "%s: holds zero bytes, as UTF-16 does; save it as UTF-8", file->path);
         return NULL;
     }
-    char *const text = file->data + text_utf8_mark_length(file->data, file->size);
-    blank_comments(text);
+    blank_comments(file->data);
     json_error_t fault;
-    json_t *const root = json_loads(text, JSON_REJECT_DUPLICATES, &fault);
+    json_t *const root = json_loads(file->data, JSON_REJECT_DUPLICATES, &fault);
     if (!root && (!*fault.text || json_error_code(&fault) == json_error_out_of_memory))
         FAIL_MEMORY(error);
     else if (!root)
