@@ -22,6 +22,7 @@ typedef struct actor {
     const scrim_model_animation *animation; /* NULL: it stays at rest */
     scrim_mat4 world;
     bool mirrored;
+    bool inside_out;         /* and so drawn from both sides; the framing decides */
     struct shading *shading; /* draws the whole of it; NULL: each subset's own, or fixed function */
     actor_subset *subsets;
     bool has_translucent;

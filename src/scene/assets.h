@@ -29,6 +29,7 @@ typedef struct assets {
     arena memory;
     scrim_device *device;
     scrim_fixed *fixed;
+    scrim_mesh *quad; /* covers the target */
     scrim_files *files;
     const scrim_scene *scene;
     scrim_warnings warnings;

@@ -77,6 +77,46 @@ static inline scrim_vec3 place(scrim_vec3 p, const scrim_mat4 *affine) {
                         p.x * m[0][2] + p.y * m[1][2] + p.z * m[2][2] + m[3][2]};
 }
 
+static bool is_triangles(const scrim_subset *subset) {
+    return !subset->topology || subset->topology == SCRIM_TOPOLOGY_TRIANGLE_LIST;
+}
+
+/* Of the triangle at index `first`, twice as long as its area. */
+static inline scrim_vec3 face_normal(const scrim_mesh_desc *geometry, size_t first, const scrim_mat4 *affine,
+                                     scrim_vec3 *point) {
+    scrim_vec3 p[3];
+    for (size_t k = 0; k < 3; k++)
+        p[k] = place(geometry->positions[geometry->indices ? geometry->indices[first + k] : first + k], affine);
+    *point = p[0];
+    return scrim_vec3_cross(scrim_vec3_subtract(p[1], p[0]), scrim_vec3_subtract(p[2], p[0]));
+}
+
+/* ---- Which side is out ---- */
+
+/* A solid whose faces look inwards encloses a negative volume. A room or a sky that is meant to be seen from within has
+ * normals that say so; with none, nothing vouches for the winding, and culling would hide the model's outside. */
+static bool is_inside_out(const scrim_model *model) {
+    const scrim_mesh_desc *const geometry = &model->geometry;
+    if (geometry->normals)
+        return false;
+    const sphere around = sphere_around(model->bounds);
+    const scrim_mat4 to_unit = to_unit_space(scrim_mat4_identity(), around.center, around.radius);
+    double volume = 0, area = 0;
+    scrim_vec3 opening = {0};
+    for (const scrim_subset *subset = geometry->subsets; subset < geometry->subsets + geometry->subset_count;
+         subset++) {
+        for (size_t i = 0; is_triangles(subset) && i + 3 <= subset->count; i += 3) {
+            scrim_vec3 point;
+            const scrim_vec3 normal = face_normal(geometry, subset->first + i, &to_unit, &point);
+            volume += scrim_vec3_dot(normal, point);
+            opening = scrim_vec3_add(opening, normal);
+            area += sqrtf(scrim_vec3_dot(normal, normal));
+        }
+    }
+    /* The margin is for sheets, whose volume is rounding error. A solid may lack its floor. */
+    return volume < -area / 1000 && scrim_vec3_length(opening) < area / 3;
+}
+
 /* ---- The direction ---- */
 
 static scrim_vec3 towards_eye(scrim_vec2 orbit, scrim_vec3 up) {
@@ -102,18 +142,15 @@ typedef struct exposure {
 static void expose_subset(const survey *area, const actor *one, const scrim_subset *subset, exposure *sum) {
     const scrim_mesh_desc *const geometry = &one->model->geometry;
     const scrim_mat4 to_unit = to_unit_space(one->world, area->subject.center, area->subject.radius);
-    const scrim_cull cull = area->scene->cull   ? area->scene->cull
-                            : subset->two_sided ? SCRIM_CULL_NONE
-                                                : SCRIM_CULL_BACK;
+    const scrim_cull cull = area->scene->cull                      ? area->scene->cull
+                            : subset->two_sided || one->inside_out ? SCRIM_CULL_NONE
+                                                                   : SCRIM_CULL_BACK;
     const uint32_t stride =
         1 + MIN(one->model->triangle_count / MAX_SAMPLED_TRIANGLES, subset->count / 3 / MIN_SAMPLES_PER_SUBSET);
     const float weight = (cull == SCRIM_CULL_FRONT) != one->mirrored ? -(float)stride : (float)stride;
     for (size_t i = subset->first; i + 3 <= (size_t)subset->first + subset->count; i += 3 * stride) {
-        scrim_vec3 p[3];
-        for (size_t k = 0; k < 3; k++)
-            p[k] = place(geometry->positions[geometry->indices ? geometry->indices[i + k] : i + k], &to_unit);
-        const scrim_vec3 normal = scrim_vec3_scale(
-            scrim_vec3_cross(scrim_vec3_subtract(p[1], p[0]), scrim_vec3_subtract(p[2], p[0])), weight);
+        scrim_vec3 point;
+        const scrim_vec3 normal = scrim_vec3_scale(face_normal(geometry, i, &to_unit, &point), weight);
         const float size = sqrtf(scrim_vec3_dot(normal, normal));
         if (!isfinite(size))
             continue;
@@ -126,7 +163,8 @@ static void expose_subset(const survey *area, const actor *one, const scrim_subs
     }
 }
 
-/* A three-quarter view from the front, unless another shows over twice as much, as of a floor or a one-sided sheet. */
+/* A three-quarter view from the front, unless another shows far more, as of a floor or a sheet. One that stands
+ * side-on shows 1.73 times as much, and most long solids less. */
 static scrim_vec2 choose_orbit(const survey *area, bool *one_sided) {
     exposure sum = {0};
     for (size_t k = 0; k < COUNT_OF(orbits); k++)
@@ -135,7 +173,7 @@ static scrim_vec2 choose_orbit(const survey *area, bool *one_sided) {
         const actor *const one = &area->actors[index];
         for (uint32_t i = 0; i < one->model->geometry.subset_count && !one->desc->backdrop; i++) {
             const scrim_subset *const subset = scrim_mesh_subset(one->drawn->mesh, i);
-            if (!subset->topology || subset->topology == SCRIM_TOPOLOGY_TRIANGLE_LIST)
+            if (is_triangles(subset))
                 expose_subset(area, one, subset, &sum);
         }
     }
@@ -143,7 +181,7 @@ static scrim_vec2 choose_orbit(const survey *area, bool *one_sided) {
     size_t best = 0;
     for (size_t k = 1; k < COUNT_OF(orbits); k++)
         best = sum.seen[k] > sum.seen[best] ? k : best;
-    return orbits[sum.seen[best] > 2 * sum.seen[0] ? best : 0];
+    return orbits[sum.seen[best] > 1.65f * sum.seen[0] ? best : 0];
 }
 
 /* ---- The distance ---- */
@@ -235,6 +273,8 @@ framing framing_choose(const scrim_scene *scene, actor *actors, size_t actor_cou
     area.subject = result.subject;
     result.pivot = camera->target = camera->has_target ? camera->target : result.subject.center;
     if (!camera->has_eye) {
+        for (size_t i = 0; i < actor_count && !scene->cull; i++)
+            actors[i].inside_out = !actors[i].desc->backdrop && is_inside_out(actors[i].model);
         scrim_vec2 orbit = camera->has_orbit ? camera->orbit : choose_orbit(&area, &result.one_sided);
         const scrim_vec3 forward = scrim_vec3_scale(towards_eye(orbit, area.up), -1);
         /* Straight above or below, the top of the picture is where it would have been on the way there. */

@@ -123,8 +123,8 @@ static bool make_quad(scrim_renderer *renderer, scrim_error *error) {
     /* A vertex shader that makes one large triangle from SV_VertexID must not get a second, so 3 comes last. */
     static const uint32_t indices[] = {0, 1, 2, 2, 1, 3};
     const scrim_mesh_desc desc = {4, positions, .texcoords = {texcoords}, .indices = indices, .index_count = 6};
-    renderer->quad = scrim_mesh_create(renderer->store.device, &desc, error);
-    return renderer->quad;
+    renderer->store.quad = scrim_mesh_create(renderer->store.device, &desc, error);
+    return renderer->store.quad;
 }
 
 static bool load(scrim_renderer *renderer, scrim_error *error) {
@@ -198,7 +198,7 @@ void scrim_renderer_destroy(scrim_renderer *renderer) {
         scrim_emitter_destroy(renderer->emitters.items[i].emitter);
     for (size_t i = 0; i < renderer->actors.count; i++)
         actor_release(&renderer->actors.items[i]);
-    scrim_mesh_destroy(renderer->quad);
+    scrim_mesh_destroy(renderer->store.quad);
     scene_surface_release(&renderer->color);
     scene_surface_release(&renderer->depth);
     shading_close_all(&renderer->store);

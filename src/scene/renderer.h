@@ -19,7 +19,6 @@ struct scrim_renderer {
     ARRAY(actor) actors;
     ARRAY(particles) emitters;
     ARRAY(shading *) layers; /* each draws over, under or from those before it */
-    scrim_mesh *quad;
     /* Tags count the actors' subsets, then the emitters, then the layers. */
     uint32_t first_emitter_tag, first_layer_tag;
 

@@ -162,8 +162,8 @@ static bool draw_actor(mesh_call *call, phase kind, scrim_mesh_draw_desc desc, s
     const actor *const one = call->actor;
     if (kind != PHASE_OPAQUE && !one->has_translucent)
         return true;
-    const scrim_cull cull =
-        !scene->cull && renderer->turntable && renderer->framing.one_sided ? SCRIM_CULL_NONE : scene->cull;
+    const bool needs_backs = one->inside_out || (renderer->turntable && renderer->framing.one_sided);
+    const scrim_cull cull = !scene->cull && needs_backs ? SCRIM_CULL_NONE : scene->cull;
     call->drawn.world = one->world;
     call->fixed = scrim_fixed_edit(renderer->store.fixed);
     set_fixed_state(renderer, one, call->fixed);
@@ -200,7 +200,7 @@ bool world_draw_screen(scrim_renderer *renderer, shading *effect, uint32_t pass,
                                scrim_texture_describe(target)->samples == 1;
     mesh_call call = {renderer, .effect = effect, .drawn.scene = input};
     return set_screen_states(&call, keeps_centers ? SCRIM_CENTERS_BY_SHADER : SCRIM_CENTERS_D3D10, error) &&
-           call_mesh(&call, renderer->quad,
+           call_mesh(&call, renderer->store.quad,
                      (scrim_mesh_draw_desc){.first_tag = tag, .first_pass = pass, .pass_count = 1}, error);
 }
 
@@ -215,7 +215,7 @@ static bool seal_alpha(scrim_renderer *renderer, scrim_error *error) {
     const scrim_mesh_draw_desc desc = {.first_tag = renderer->first_layer_tag + (uint32_t)renderer->layers.count};
     return scrim_set_depth_stencil(device, &covered, error) &&
            scrim_set_blend(device, &(scrim_blend_state){.targets[0].write_mask = SCRIM_WRITE_ALPHA}, error) &&
-           call_mesh(&call, renderer->quad, desc, error);
+           call_mesh(&call, renderer->store.quad, desc, error);
 }
 
 /* ---- Phases ---- */

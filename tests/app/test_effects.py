@@ -81,6 +81,83 @@ class Effects(CommandTest):
             with self.subTest(declaration):
                 self.assertEqual(self.shade(effect(color, declaration), model="lit.json")[8, 8], expected)
 
+    def test_a_struct_holds_the_way_that_its_light_shines(self):
+        source = effect("float4(gLight.dirW * 0.5 + 0.5, 1)", "struct Light { float3 dirW; }; Light gLight;")
+        scene = {"models": [{"file": "quad.x", "effect": self.write("lit.fx", source)}], "lights": [{"direction": [1, 0, 0]}]}
+        self.assert_near(self.render(self.write("lit.json", scene), *FLAT)[8, 8], (255, 128, 128))
+
+    def test_abbreviations_intensities_and_hlsl_numbers(self):
+        source = effect(
+            "mat.dif * lightIntensity * Tint",
+            "struct Material { float4 dif; }; Material mat; float lightIntensity; float4 Tint;",
+            "float4x4 matWorldViewPrj;",
+            "mul(p, matWorldViewPrj)",
+        )
+        self.assert_near(self.shade(source, "--set", "Tint=1.0f,.25f,0,1")[8, 8], (255, 64, 0))
+        self.assertEqual(self.messages, "")
+
+    def test_mikumikueffect_controls_and_techniques(self):
+        controls = """float A : CONTROLOBJECT < string name = "(self)"; string item = "Tr"; >;
+            float B : CONTROLOBJECT < string name = "(self)"; string item = "Si"; >;
+            bool C : CONTROLOBJECT < string name = "other.x"; >;"""
+        plain = """technique Plain < string MMDPass = "object"; bool UseTexture = false; > { pass { } }"""
+        self.assert_near(self.shade(effect("float4(A, B / 50, C, 1)", controls + plain))[8, 8], (255, 51, 0))
+        self.assertEqual(self.messages, "")
+
+    def test_an_instance_matrix_is_the_identity(self):
+        for declaration in ("float4x4 m : TEXCOORD1", "row_major float4x4 m : WORLD", "float4x3 m : BLENDWEIGHT"):
+            source = effect("1", place="mul(float4(mul(p, m).xyz, 1), Transform)")
+            source = source.replace("float4 p : POSITION", "float4 p : POSITION, " + declaration)
+            self.assertEqual(self.shade(source).box(), (4, 4, 12, 12))
+
+    def computed(self, function, annotations, color):
+        return effect(
+            color,
+            f"""float4 fill(float3 p : POSITION, float3 size : PSIZE) : COLOR {{ return float4({function}, 1); }}
+            texture Made < string function = "fill"; {annotations} >;
+            sampler Reader = sampler_state {{ Texture = <Made>; MipFilter = Point; }};""",
+        )
+
+    def test_texture_shaders_get_each_texels_centre_and_size(self):
+        flat, solid = "float2 Dimensions = {4, 2};", "int width = 4, height = 2, depth = 8;"
+        for function, annotations, color, expected in [
+            ("p", flat, "tex2Dlod(Reader, float4(0.3, 0.9, 0, 0))", (0.375, 0.75, 0)),
+            ("size", flat, "tex2Dlod(Reader, 0)", (0.25, 0.5, 0)),
+            ("size", flat, "tex2Dlod(Reader, float4(0, 0, 0, 1))", (0.5, 1, 0)),
+            ("size", flat + "int MipLevels = 1;", "tex2Dlod(Reader, float4(0, 0, 0, 1))", (0.25, 0.5, 0)),
+            ("p", solid, "tex3Dlod(Reader, float4(0.3, 0.1, 0.7, 0))", (0.375, 0.25, 0.6875)),
+            ("p", solid, "tex3Dlod(Reader, float4(0.3, 0.1, 0.7, 1))", (0.25, 0.5, 0.625)),
+            ("p - 1", flat + 'string Format = "A16B16G16R16F";', "-tex2Dlod(Reader, 0)", (0.875, 0.75, 1)),
+        ]:
+            picture = self.shade(self.computed(function, annotations, color))
+            self.assert_near(picture[8, 8], [255 * value for value in expected])
+            self.assertEqual(self.messages, "")
+
+    def test_a_texture_shader_fills_a_cube_by_direction(self):
+        for axis in range(3):
+            for sign in (1, -1):
+                way = [0.25, -0.75][:axis] + [sign] + [0.25, -0.75][axis:]
+                source = self.computed("p * 0.5 + 0.5", "int width = 4;", f"texCUBElod(Reader, float4{(*way, 0)})")
+                self.assert_near(self.shade(source)[8, 8], [127.5 * (1 + value) for value in way])
+
+    def test_mistakes_in_texture_shaders_are_named(self):
+        huge = self.computed("p", "float2 Dimensions = {8192, 8192};", "tex2D(Reader, uv)")
+        self.refused(1, "limit of 16777216 texels", "render", "quad.x", "--effect", self.write("a.fx", huge), "-o", "a.png")
+        absent = self.computed("p", "", "tex2D(Reader, uv)").replace('"fill"', '"fil"')
+        self.refused(1, "'fil' is not defined", "render", "quad.x", "--effect", self.write("a.fx", absent), "-o", "a.png")
+
+    def test_noise_is_smooth_varied_and_zero_on_the_lattice(self):
+        for point in ("p.x", "p", "float3(p, 2)", "float4(p, -3, 5)"):
+            source = f"float4 main(float2 at : VPOS) : COLOR {{ float2 p = at / 16 - 2; return 0.5 + noise({point}) / 2; }}"
+            picture = self.render(self.write("noise.hlsl", source), "--size", "64x64", "--samples", "1")
+            rows = [[picture[x, y][0] for x in range(64)] for y in range(64)]
+            self.assertLessEqual({value for row in rows[::16] for value in row[::16]}, {127, 128})
+            self.assertGreater(max(map(max, rows)) - min(map(min, rows)), 30)
+            self.assertLess(max(abs(a - b) for row in rows + list(zip(*rows)) for a, b in zip(row, row[1:])), 24)
+
+    def test_entry_points_are_found_in_utf_16(self):
+        self.assertEqual(self.shade((VERTEX + PIXEL).encode("utf-16")).box(), (4, 4, 12, 12))
+
     def test_set(self):
         self.write("blue.png", png([[BLUE]]))
         tint = effect("Tint", "float4 Tint;")

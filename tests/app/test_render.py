@@ -57,6 +57,20 @@ class Camera(CommandTest):
                 self.assert_framed(picture)
                 self.assertGreater(len(picture.covered()), 400)
 
+    def test_a_solid_that_is_wound_inwards_shows_its_outside(self):
+        def box(order, normals=""):
+            faces = [(0, 1, 3, 2), (4, 6, 7, 5), (0, 4, 5, 1), (2, 3, 7, 6), (0, 2, 6, 4), (1, 5, 7, 3)]
+            points = ",".join(f"{i >> 2};{i >> 1 & 1};{i & 1};" for i in range(8))
+            lists = "6;" + ",".join("4;%d,%d,%d,%d;" % face[::order] for face in faces) + ";"
+            return self.write("box.x", x_file(f"Mesh {{ 8; {points}; {lists} {normals and normals + lists + '}'} }}"))
+
+        outside = self.render(box(1), *FRAMED).pixels
+        self.assertEqual(self.render(box(-1), *FRAMED).pixels, outside)
+        self.assertNotEqual(self.render(box(-1), *FRAMED, "--cull", "back").pixels, outside)
+        inward = ",".join(f"{1 - (i >> 2) * 2};{1 - (i & 2)};{1 - (i & 1) * 2};" for i in range(8))
+        room = box(-1, f"MeshNormals {{ 8; {inward}; ")
+        self.assertEqual(self.render(room, *FRAMED).pixels, self.render(room, *FRAMED, "--cull", "back").pixels)
+
     def test_framing_holds_over_a_turntable(self):
         self.write("plank.x", x_file(quad(corners=((-5, 1, 0), (5, 1, 0), (5, -1, 0), (-5, -1, 0)))))
         self.scrim("render", "plank.x", *FRAMED, "--turntable", "8", "-o", "f{frame}.png")

@@ -20,6 +20,7 @@ static json_t *numbers_from_text(const char *text, const char *separators) {
         const double number = strtod_l(false_hex ? "0" : next, &end, plain);
         const char *after = false_hex ? next + 1 : end;
         valid = after > next && isfinite(number);
+        after += *after == 'f'; /* as HLSL writes it */
         after += strspn(after, " ");
         valid = valid && (!*after || strchr(separators, *after));
         next = *after ? after + 1 : NULL;

@@ -86,6 +86,7 @@ static scrim_vec4 vector_value(const binding *link, const moment *now, const sub
     case SOURCE_ELAPSED: return all((float)now->elapsed);
     case SOURCE_RESET: return all(now->first);
     case SOURCE_ZERO: return all(0);
+    case SOURCE_ONE: return all(link->meaning.tenfold ? 10 : 1);
     default:
         return source_is_light(link->meaning.source) ? light_value(link, now, drawn)
                                                      : material_value(link->meaning.source, drawn);

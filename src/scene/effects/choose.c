@@ -1,7 +1,8 @@
 /* Choosing each parameter's value. In falling order: the scene's, an EffectInstance's, a render target, a ResourceName,
- * the source that the parameter means, and the file's default. */
+ * a texture shader, the source that the parameter means, and the file's default. */
 #include <math.h>
 
+#include "scene/effects/procedural.h"
 #include "scene/effects/shading.h"
 
 enum { MAX_BOUND_ELEMENTS = 256 };
@@ -114,6 +115,9 @@ static bool bind_texture(const chooser *state, binding link, const scrim_paramet
         name = annotation_text(info->annotations, "name");
     if (name && *name && !link.target &&
         !assets_named_texture(state->store, name, state->owner->desc.path, info->name, &link.texture, state->error))
+        return false;
+    if (!link.target && !link.texture &&
+        !procedural_texture(state->store, &state->owner->desc, link.parameter, &link.texture, state->error))
         return false;
     /* The model's texture overrules the file's own only where a semantic asks for it. */
     if (link.texture && !info->semantic)

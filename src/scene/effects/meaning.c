@@ -16,7 +16,7 @@ typedef uint64_t word_set;
     X(DIRECTION) X(NEAR) X(FAR) X(SCREEN) X(SIZE) X(WIDTH) X(HEIGHT) X(TEXEL) X(TIME) X(ELAPSED) X(RESET) \
     X(UNUSED) X(LIGHT) X(DIRECTIONAL) X(POINT) X(SPOT) X(TOWARDS) X(COUNT) X(RANGE) X(ATTENUATION) X(COLOR) \
     X(DIFFUSE) X(AMBIENT) X(SPECULAR) X(EMISSIVE) X(POWER) X(OPACITY) X(MATERIAL) X(HAS) X(TEXTURE) X(NORMAL) \
-    X(SPHERE) X(ENVIRONMENT) X(SCENE) X(UNKNOWN)
+    X(SPHERE) X(ENVIRONMENT) X(SCENE) X(INTENSITY) X(UNKNOWN)
 /* clang-format on */
 #define WORD_ENUMERATOR(id) WORD_##id,
 enum { WORDS(WORD_ENUMERATOR) };
@@ -27,13 +27,12 @@ static const struct {
     word_set words;
 } dictionary[] = {
     {" matrix matrices mtx mat xf xform transform vec vector global const app sas plane clip prev previous last "
-     "current "
-     "now total shader main base array space value input ",
+     "current game now total shader main base array space value input ",
      0},
     {" world objecttoworld localtoworld meshtojointtoworld skeleton ", W(WORLD)},
     {" object obj model ", W(OBJECT)},
     {" view worldtoview ", W(VIEW)},
-    {" projection proj ", W(PROJECTION)},
+    {" projection proj prj ", W(PROJECTION)},
     {" wv mv objecttoview ", W(WORLD) | W(VIEW)},
     {" vp ", W(VIEW) | W(PROJECTION)},
     {" wvp mvp ", W(WORLD) | W(VIEW) | W(PROJECTION)},
@@ -54,21 +53,24 @@ static const struct {
     {" time timer seconds frametime timex ", W(TIME)},
     {" elapsed delta ", W(ELAPSED)},
     {" resetpulse fxcomposerresetpulse ", W(RESET)},
-    {" pad padding dummy unused zero mouseposition leftmousedown mouse controlobject ", W(UNUSED)},
-    {" light lights lamp sun ", W(LIGHT)},
+    {" pad padding dummy unused zero mouseposition leftmousedown mouse "
+     "usespheremap usesubtexture usetoon parthf transp spadd ",
+     W(UNUSED)},
+    {" light lights lamp sun lt ", W(LIGHT)},
     {" dirlight dirlights directionallight directionallights ", W(LIGHT) | W(DIRECTIONAL)},
-    {" pointlight pointlights ", W(LIGHT) | W(POINT)},
+    {" pointlight pointlights ptlight ptlights ", W(LIGHT) | W(POINT)},
     {" spotlight spotlights ", W(LIGHT) | W(SPOT)},
     {" tolight lightvec lightvector ", W(LIGHT) | W(TOWARDS)},
     {" num count ", W(COUNT)},
     {" range radius ", W(RANGE)},
     {" attenuation atten att ", W(ATTENUATION)},
     {" color colour col ", W(COLOR)},
-    {" diffuse diff albedo basecolor ", W(DIFFUSE)},
-    {" ambient ambi ", W(AMBIENT)},
-    {" specular spec ", W(SPECULAR)},
-    {" emissive emission ", W(EMISSIVE)},
+    {" diffuse diff dif albedo basecolor egcolor ", W(DIFFUSE)},
+    {" ambient ambi amb ", W(AMBIENT)},
+    {" specular spec spc ", W(SPECULAR)},
+    {" emissive emission emv ", W(EMISSIVE)},
     {" power shininess exponent expon ", W(POWER)},
+    {" intensity ", W(INTENSITY)},
     {" opacity ", W(OPACITY)},
     {" material mtrl mtl mesh geometry surface ", W(MATERIAL)},
     {" has use enable enabled ", W(HAS)},
@@ -172,6 +174,9 @@ static const rule number_rules[] = {
     {SOURCE_TIME, W(TIME)},
     {SOURCE_ELAPSED, W(TIME) | W(ELAPSED)},
     {SOURCE_RESET, W(RESET)},
+    {SOURCE_ONE, W(INTENSITY) | W(LIGHT), W(AMBIENT) | W(DIFFUSE) | W(SPECULAR) | LIGHTS},
+    {SOURCE_ONE, W(INTENSITY) | W(AMBIENT)},
+    {SOURCE_ONE, W(INTENSITY) | W(DIFFUSE)},
     {SOURCE_LIGHT_COUNT, W(LIGHT) | W(COUNT), LIGHTS},
     {SOURCE_AMBIENT_LIGHT, W(AMBIENT), W(LIGHT) | W(COLOR) | W(SCENE) | LIGHTS},
     {SOURCE_LIGHT_COLOR, W(LIGHT) | W(COLOR), W(DIFFUSE) | LIGHTS},
@@ -252,6 +257,19 @@ static bool is_color_of_light(source_kind kind) {
     return kind == SOURCE_AMBIENT_LIGHT || kind == SOURCE_LIGHT_COLOR || kind == SOURCE_LIGHT_SPECULAR;
 }
 
+/* MikuMikuEffect reads these from another object's controls, or from its own. They are as a newly loaded one has them:
+ * at the origin, opaque (Tr), of a size (Si) that reads as 10, and with no other object present. */
+static meaning meaning_of_control(const scrim_parameter_info *info) {
+    const char *const item = annotation_text(info->annotations, "item");
+    const char *const object = annotation_text(info->annotations, "name");
+    if (info->rows > 1)
+        return (meaning){SOURCE_MATRIX, .yields_to_default = true};
+    const bool is_own = object && name_starts_with(object, "(self)") && info->columns == 1;
+    const bool is_size = !item || ascii_equal_ignoring_case(item, "Si");
+    return (meaning){is_own && (is_size || ascii_equal_ignoring_case(item, "Tr")) ? SOURCE_ONE : SOURCE_ZERO,
+                     .tenfold = is_size, .yields_to_default = true};
+}
+
 /* The semantic or the SAS address, with the part of the name that lies inside its global, and the annotations. */
 static meaning meaning_of_declaration(const scrim_parameter_info *info, const scrim_parameter_info *global) {
     const char *const address = annotation_text(global->annotations, "SasBindAddress");
@@ -260,6 +278,8 @@ static meaning meaning_of_declaration(const scrim_parameter_info *info, const sc
     const char *const semantic = info->semantic ? info->semantic : global->semantic;
     if (!address && !semantic)
         return (meaning){SOURCE_NONE};
+    if (semantic && ascii_equal_ignoring_case(semantic, "ControlObject") && info->kind == SCRIM_PARAMETER_NUMBERS)
+        return meaning_of_control(info);
     uint32_t number = 0;
     word_set words = words_in(address ? address : semantic, &number);
     words |= words_in(info->name + strlen(global->name), &number) | (object ? words_in(object, &number) : 0);
@@ -282,6 +302,9 @@ static meaning meaning_of_name(const scrim_parameter_info *info) {
     /* "mat" is a matrix's prefix, and in any other name a material's. */
     if (info->rows == 1 && name_contains(info->name, "mat") && words & (W(COLOR) | W(AMBIENT)))
         words |= W(MATERIAL);
+    /* A struct describes the light itself, as D3DLIGHT9 does, so gLight.dirW is the way that it shines. */
+    if (words & W(DIR) && strchr(info->name, '.'))
+        words = (words & ~W(DIR)) | W(DIRECTION);
     meaning found = meaning_of_words(words, number, info);
     found.yields_to_default |=
         found.source >= SOURCE_RESET || found.source == SOURCE_NEAR || found.source == SOURCE_FAR;

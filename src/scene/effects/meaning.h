@@ -22,6 +22,7 @@
     X(ELAPSED, "elapsedtime")            \
     X(RESET, "resetpulse")               \
     X(ZERO, "zero")                      \
+    X(ONE, "one")                        \
     X(LIGHT_COUNT, "lightcount")         \
     X(AMBIENT_LIGHT, "ambientlight")     \
     X(LIGHT_COLOR, "lightcolor")         \
@@ -61,6 +62,7 @@ typedef struct meaning {
     bool of_light;               /* a matrix that looks from the light */
     uint32_t light;              /* counted from 0 */
     scrim_light_type light_type; /* OFF: any */
+    bool tenfold;                /* of SOURCE_ONE */
     bool yields_to_default;      /* the author's own value is the better guess */
 } meaning;
 

@@ -120,9 +120,13 @@ static bool use_named_technique(scrim_effect *effect, const char *name, const ch
                 suggest_phrase(&meant, "", all));
 }
 
-/* MikuMikuEffect's files also hold techniques for outlines and shadows. */
+/* MikuMikuEffect's files also hold techniques for outlines and shadows. Those for materials with a texture serve the
+ * others too, which get a white one. */
 static bool draws_objects(const scrim_technique_info *technique) {
     const char *const purpose = annotation_text(technique->annotations, "MMDPass");
+    const scrim_annotation *const textured = scrim_annotation_find(technique->annotations, "UseTexture");
+    if (purpose && textured && textured->count && textured->numbers[0] == 0)
+        return false;
     return technique->pass_count && (!purpose || name_starts_with(purpose, "object"));
 }
 
@@ -170,6 +174,11 @@ scrim_effect *shading_open_file(const assets *store, const scrim_scene_effect *d
     scrim_file file;
     if (!scrim_files_read(files, desc->path, &file, error))
         return NULL;
+    /* The compiler could read it as it is, but not the search for entry points. */
+    if (!scrim_file_drop_byte_order_mark(&file, error)) {
+        scrim_file_free(&file);
+        return NULL;
+    }
     const scrim_source source = {file.data,      file.size,         file.path,
                                  desc->macros,   desc->macro_count, scrim_files_includer(files, file.path),
                                  store->warnings};

@@ -56,4 +56,9 @@ void script_draw_screen(script *plain);
 /* Sets `target` to the surface that the parameter declares, or to NULL when it is not a render target. */
 bool script_find_target(script *owner, assets *store, scrim_parameter *parameter, surface **target, scrim_error *error);
 
+/* What a texture's annotations ask for. A size that they leave out is 0. */
+bool annotation_format(const scrim_parameter *parameter, bool is_depth, scrim_format *format, scrim_error *error);
+uint32_t annotation_size(scrim_annotations annotations, uint32_t axis);
+uint32_t annotation_mips(scrim_annotations annotations, uint32_t otherwise);
+
 #endif

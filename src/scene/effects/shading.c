@@ -128,10 +128,8 @@ static void warn_of_no_value(const assets *store, const shading *effect, const s
                  info->rows * info->columns);
     else if (info->kind == SCRIM_PARAMETER_NUMBERS)
         snprintf(example, sizeof example, "%.*s", (int)(2 * info->columns - 1), "1,1,1,1");
-    const char *const function = annotation_text(info->annotations, "function");
-    warning_report(store->warnings, "%s: %s %s%s is used but has no value%s; give it one with --set %s=%s",
-                   effect->desc.path, info->type_name, info->name, info->elements ? "[]" : "",
-                   function ? ", since scrim does not run texture shaders" : "", info->name, example);
+    warning_report(store->warnings, "%s: %s %s%s is used but has no value; give it one with --set %s=%s",
+                   effect->desc.path, info->type_name, info->name, info->elements ? "[]" : "", info->name, example);
 }
 
 static void warn_of_gaps(const assets *store, const shading *effect, scrim_effect *part) {

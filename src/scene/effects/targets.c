@@ -24,7 +24,7 @@ static const struct {
     {" R32F R32_FLOAT ", SCRIM_FORMAT_R32_FLOAT},
 };
 
-static bool choose_format(const scrim_parameter *parameter, bool is_depth, scrim_format *format, scrim_error *error) {
+bool annotation_format(const scrim_parameter *parameter, bool is_depth, scrim_format *format, scrim_error *error) {
     const scrim_parameter_info *const info = scrim_parameter_describe(parameter);
     const char *name = annotation_text(info->annotations, "Format");
     *format = is_depth ? SCRIM_FORMAT_D24_UNORM_S8_UINT : SCRIM_FORMAT_RGBA8_UNORM;
@@ -53,16 +53,25 @@ static float annotation_number(scrim_annotations annotations, const char *name, 
     return value > 0 ? MIN(value, SCRIM_MAX_TEXTURE_SIZE + 1) : 0;
 }
 
+uint32_t annotation_size(scrim_annotations annotations, uint32_t axis) {
+    const char *const name = axis == 0 ? "Width" : axis == 1 ? "Height" : "Depth";
+    return (uint32_t)MAX(annotation_number(annotations, "Dimensions", axis), annotation_number(annotations, name, 0));
+}
+
+uint32_t annotation_mips(scrim_annotations annotations, uint32_t otherwise) {
+    const char *const levels = scrim_annotation_find(annotations, "Levels") ? "Levels" : "MipLevels";
+    if (!scrim_annotation_find(annotations, levels))
+        return otherwise;
+    return annotation_number(annotations, levels, 0) == 1 ? 1 : SCRIM_ALL_MIPS;
+}
+
 static void choose_size(scrim_annotations annotations, surface *image) {
     for (uint32_t axis = 0; axis < 2; axis++) {
         const float ratio = annotation_number(annotations, "ViewportRatio", axis);
         image->ratio[axis] = ratio > 0 ? ratio : 1;
-        image->fixed_size[axis] = (uint32_t)MAX(annotation_number(annotations, "Dimensions", axis),
-                                                annotation_number(annotations, axis ? "Height" : "Width", 0));
+        image->fixed_size[axis] = annotation_size(annotations, axis);
     }
-    const char *const levels = scrim_annotation_find(annotations, "Levels") ? "Levels" : "MipLevels";
-    const bool has_mips = scrim_annotation_find(annotations, levels) && annotation_number(annotations, levels, 0) != 1;
-    image->mips = has_mips && !scene_surface_is_depth(image) ? SCRIM_ALL_MIPS : 1;
+    image->mips = scene_surface_is_depth(image) ? 1 : annotation_mips(annotations, 1);
 }
 
 bool script_find_target(script *owner, assets *store, scrim_parameter *parameter, surface **target,
@@ -79,7 +88,7 @@ bool script_find_target(script *owner, assets *store, scrim_parameter *parameter
     if (!declared) {
         declared = ARENA_NEW(&store->memory, declared_target);
         surface *const image = &declared->image;
-        if (!choose_format(parameter, is_depth, &image->format, error))
+        if (!annotation_format(parameter, is_depth, &image->format, error))
             return false;
         choose_size(info->annotations, image);
         /* Averaging samples suits pictures. It would spoil what shaders read as data: shadow maps, depths, positions.
