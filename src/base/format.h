@@ -3,6 +3,7 @@
 #define SCRIM_BASE_FORMAT_H
 
 #include <scrim/format.h>
+#include <scrim/shader.h>
 
 typedef enum channel_type {
     CHANNEL_UNORM,
@@ -30,6 +31,13 @@ const format_info *format_describe(scrim_format format);
 
 static inline bool format_is_integer(const format_info *info) {
     return info->type == CHANNEL_UINT || info->type == CHANNEL_SINT;
+}
+
+/* What a shader reads from this format, or writes to it. */
+static inline scrim_scalar_type format_scalar_type(const format_info *format) {
+    return format->type == CHANNEL_UINT   ? SCRIM_SCALAR_UINT
+           : format->type == CHANNEL_SINT ? SCRIM_SCALAR_INT
+                                          : SCRIM_SCALAR_FLOAT;
 }
 
 static inline uint32_t mip_extent(uint32_t extent, uint32_t mip) { return extent >> mip ? extent >> mip : 1; }

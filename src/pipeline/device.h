@@ -151,13 +151,6 @@ bool format_serves_buffers(scrim_format format);
 /* What a back end keeps a texture of this format in. */
 scrim_format format_stored(scrim_format format);
 
-/* What a shader reads from this format, or writes to it. */
-static inline scrim_scalar_type format_scalar_type(const format_info *format) {
-    return format->type == CHANNEL_UINT   ? SCRIM_SCALAR_UINT
-           : format->type == CHANNEL_SINT ? SCRIM_SCALAR_INT
-                                          : SCRIM_SCALAR_FLOAT;
-}
-
 /* ---- texture.c ---- */
 
 /* Array elements, or a volume's slices. */

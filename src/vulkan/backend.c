@@ -1,3 +1,4 @@
+/* A device's life, and the back end's table of functions. device.h has the design. */
 #include "base/default_floats.h"
 #include "vulkan/compute/journal.h"
 #include "vulkan/compute/rasterizer.h"

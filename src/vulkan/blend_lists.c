@@ -101,10 +101,7 @@ static void free_program(backend_device *device, blend_program *blend) {
 
 static bool choose_program(backend_device *device, list_blender *blender, const backend_targets *targets,
                            scrim_error *error) {
-    const channel_type channels = format_describe(targets->color[0].format)->type;
-    const scrim_scalar_type type = channels == CHANNEL_UINT   ? SCRIM_SCALAR_UINT
-                                   : channels == CHANNEL_SINT ? SCRIM_SCALAR_INT
-                                                              : SCRIM_SCALAR_FLOAT;
+    const scrim_scalar_type type = format_scalar_type(format_describe(targets->color[0].format));
     blend_program *blend = blender->programs;
     while (blend && (blend->samples != targets->samples || blend->type != type))
         blend = blend->next;

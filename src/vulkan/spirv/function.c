@@ -22,7 +22,7 @@ typedef struct translator {
     ARRAY(open_construct) open;
 } translator;
 
-spirv_id spirv_convert(spirv_module *module, spirv_value value, spirv_id type) {
+static spirv_id convert(spirv_module *module, spirv_value value, spirv_id type) {
     if (value.type == type)
         return value.id;
     if (value.type == module->bool_type) {
@@ -41,7 +41,7 @@ spirv_id spirv_operand(spirv_function *function, ir_value value, uint32_t index,
     const ir_value operand = ir_operands(&function->shader->code, value)[index];
     uint32_t bits = 0;
     if (operand != IR_NONE && !ir_is_constant(&function->shader->code, operand, &bits))
-        return spirv_convert(module, function->values[operand], type);
+        return convert(module, function->values[operand], type);
     return type == module->bool_type ? spirv_bool(module, bits)
                                      : spirv_constant(module, SpvOpConstant, type, WORDS(bits));
 }
@@ -58,7 +58,7 @@ static spirv_id output_variable(spirv_function *function, uint32_t slot) {
 spirv_id spirv_output(spirv_function *function, uint32_t slot, spirv_id type) {
     spirv_module *module = function->module;
     const spirv_id bits = spirv_load_uint(module, output_variable(function, slot));
-    return spirv_convert(module, (spirv_value){bits, module->uint_type}, type);
+    return convert(module, (spirv_value){bits, module->uint_type}, type);
 }
 
 spirv_id spirv_pushed(spirv_function *function, uint32_t word) {

@@ -10,8 +10,6 @@ typedef struct spirv_value {
     spirv_id id, type;
 } spirv_value;
 
-spirv_id spirv_convert(spirv_module *module, spirv_value value, spirv_id type);
-
 typedef struct spirv_function spirv_function;
 
 /* Writes the code of an input, a system value, a derivative, a discard, an emit or a cut, and returns any result. */
