@@ -107,11 +107,22 @@ static void plan_timeline(scrim_renderer *renderer) {
     timeline->moves |= renderer->turntable > 0;
 }
 
+/* A Direct3D 10 state object decides the stencil test even when it leaves it off, so the pass has to be tried. */
+static bool may_enable_stencil(scrim_device *device, scrim_effect *effect, uint32_t pass) {
+    uint32_t pass_count;
+    if (!scrim_effect_begin(effect, 0, &pass_count, NULL))
+        return true;
+    const bool enables =
+        !scrim_effect_begin_pass(effect, pass, NULL) || scrim_get_state(device)->depth_stencil.stencil_enable;
+    return !scrim_effect_end(effect, NULL) || enables;
+}
+
 static bool uses_stencil(const assets *store) {
     for (const shading *effect = store->shadings; effect; effect = effect->next) {
         const scrim_technique_info *const technique = scrim_effect_current_technique(effect->effect);
         for (uint32_t i = 0; i < technique->pass_count; i++)
-            if (technique->passes[i].sets & SCRIM_PASS_SETS_STENCIL)
+            if (technique->passes[i].sets & SCRIM_PASS_SETS_STENCIL &&
+                (technique->version == 9 || may_enable_stencil(store->device, effect->effect, i)))
                 return true;
     }
     return false;
@@ -143,7 +154,10 @@ static bool load(scrim_renderer *renderer, scrim_error *error) {
     /* Dividing by a small alpha would magnify the steps of 8 bits. */
     renderer->color = (surface){alpha < 1 ? SCRIM_FORMAT_RGBA16_UNORM : SCRIM_FORMAT_RGBA8_UNORM, .ratio = {1, 1},
                                 .samples = store->samples};
-    renderer->depth = (surface){uses_stencil(store) ? SCRIM_FORMAT_D24_UNORM_S8_UINT : SCRIM_FORMAT_D32_FLOAT,
+    const bool effects_use_stencil = uses_stencil(store);
+    renderer->marks_unblended = alpha < 1 && store->shadings && !effects_use_stencil;
+    renderer->depth = (surface){effects_use_stencil || renderer->marks_unblended ? SCRIM_FORMAT_D24_UNORM_S8_UINT
+                                                                                 : SCRIM_FORMAT_D32_FLOAT,
                                 .ratio = {1, 1}, .samples = store->samples};
     for (shading *effect = store->shadings; effect; effect = effect->next)
         effect->input = renderer->color;

@@ -25,6 +25,7 @@ struct scrim_renderer {
     framing framing;
     scrim_timeline timeline;
     uint32_t turntable;
+    bool marks_unblended; /* in the stencil, which is free, to know where the picture is opaque */
     scrim_color background;
     surface color, depth;
 

@@ -94,6 +94,22 @@ static bool keep_coverage(mesh_call *call, scrim_error *error) {
     return scrim_set_blend(device, &blend, error);
 }
 
+/* Makes the next draw leave a stencil of 1 if it replaces the colour, for seal_alpha(). */
+static bool mark_if_unblended(const scrim_renderer *renderer, scrim_error *error) {
+    if (!renderer->marks_unblended)
+        return true;
+    const scrim_state *const state = scrim_get_state(renderer->store.device);
+    const scrim_target_blend *const blend = &state->blend.targets[0];
+    const scrim_depth_stencil_state *const depth = &state->depth_stencil;
+    const scrim_stencil_face marks = {.pass_op = SCRIM_STENCIL_REPLACE};
+    const scrim_depth_stencil_state marking = {
+        depth->depth_disable, depth->depth_write_disable,
+        depth->depth_func,    .stencil_enable = !blend->enable && blend->write_mask != SCRIM_MASK_NONE,
+        .stencil_ref = 1,     .front = marks,
+        .back = marks};
+    return scrim_set_depth_stencil(renderer->store.device, &marking, error);
+}
+
 static bool bind_parameters(mesh_call *call, const shading *effect, const instance *values, scrim_error *error) {
     const moment *const now = &call->renderer->now;
     if (!shading_apply(effect, effect == call->prepared ? BIND_MATERIAL : BIND_ALL, now, &call->drawn, error))
@@ -120,16 +136,17 @@ static bool prepare_subset(void *user, uint32_t index, scrim_effect *effect, scr
     const shading *const used = call->effect || !extra ? call->effect : extra->shading;
     if (!effect || !used) {
         call->leaves_alpha |= extra && call->drawn.subset->phase == SCRIM_PHASE_CUTOUT;
-        return true;
+        return !extra || mark_if_unblended(call->renderer, error);
     }
     if (!bind_parameters(call, used, extra && !call->effect ? extra->instance : NULL, error))
         return false;
-    if (used->script.targets) {
-        if (!scrim_effect_commit(effect, error))
-            return false;
+    /* States that depend on parameters have to be settled before they are read. */
+    const bool has_alpha = renderer_has_alpha(call->renderer);
+    if ((used->script.targets || has_alpha) && !scrim_effect_commit(effect, error))
+        return false;
+    if (used->script.targets)
         layers_watch_draw(call->renderer, used, !extra);
-    }
-    return !renderer_has_alpha(call->renderer) || keep_coverage(call, error);
+    return !has_alpha || (keep_coverage(call, error) && (!extra || mark_if_unblended(call->renderer, error)));
 }
 
 static bool call_mesh(mesh_call *call, scrim_mesh *mesh, scrim_mesh_draw_desc desc, scrim_error *error) {
@@ -204,14 +221,21 @@ bool world_draw_screen(scrim_renderer *renderer, shading *effect, uint32_t pass,
                      (scrim_mesh_draw_desc){.first_tag = tag, .first_pass = pass, .pass_count = 1}, error);
 }
 
-/* Sets alpha to 1 at each sample that an opaque draw has covered, whatever its shader wrote there. */
+/* Sets alpha to 1 at each sample that an opaque draw has covered, whatever its shader wrote there. Where effects
+ * keep the stencil for themselves, any depth that was written has to count as such a draw. */
 static bool seal_alpha(scrim_renderer *renderer, scrim_error *error) {
     scrim_device *const device = renderer->store.device;
     mesh_call call = {renderer};
     if (!set_screen_states(&call, SCRIM_CENTERS_D3D10, error))
         return false;
     call.fixed->world = scrim_mat4_translation((scrim_vec3){0, 0, 1});
-    const scrim_depth_stencil_state covered = {.depth_write_disable = true, .depth_func = SCRIM_COMPARISON_GREATER};
+    const scrim_depth_stencil_state covered =
+        renderer->marks_unblended
+            ? (scrim_depth_stencil_state){.depth_disable = true,
+                                          .stencil_enable = true,
+                                          .stencil_ref = 1,
+                                          .front.func = SCRIM_COMPARISON_EQUAL}
+            : (scrim_depth_stencil_state){.depth_write_disable = true, .depth_func = SCRIM_COMPARISON_GREATER};
     const scrim_mesh_draw_desc desc = {.first_tag = renderer->first_layer_tag + (uint32_t)renderer->layers.count};
     return scrim_set_depth_stencil(device, &covered, error) &&
            scrim_set_blend(device, &(scrim_blend_state){.targets[0].write_mask = SCRIM_WRITE_ALPHA}, error) &&
@@ -237,7 +261,7 @@ static bool draw_emitter(scrim_renderer *renderer, uint32_t index, phase kind, s
     const subject drawn = {.scene = source->texture};
     const scrim_emitter_draw_desc desc = {
         .view = now->camera.view, .projection = now->camera.projection, .tag = renderer->first_emitter_tag + index};
-    return set_states(renderer, kind, NULL, NULL, error) &&
+    return set_states(renderer, kind, NULL, NULL, error) && mark_if_unblended(renderer, error) &&
            (!source->shading || shading_apply(source->shading, BIND_ALL, now, &drawn, error)) &&
            scrim_emitter_draw(source->emitter, &desc, error);
 }

@@ -227,6 +227,27 @@ class Effects(CommandTest):
         )
         self.assert_near(self.shade(blended, "--background", "none")[8, 8], (255, 0, 0, 102))
 
+    def test_blended_and_unblended_effects_each_keep_their_alpha(self):
+        self.write("solid.fx", effect("float4(0, 0, 1, 0.1)", states="ZWriteEnable = false;"))
+        self.write("veil9.fx", effect("float4(1, 0, 0, 0.4)", states="AlphaBlendEnable = true; SrcBlend = SrcAlpha; DestBlend = InvSrcAlpha;"))
+        self.write(
+            "veil11.fx",
+            VERTEX
+            + """BlendState Over { BlendEnable[0] = true; SrcBlend = SRC_ALPHA; DestBlend = INV_SRC_ALPHA;
+                SrcBlendAlpha = ONE; DestBlendAlpha = INV_SRC_ALPHA; };
+            DepthStencilState Usual { }; float4 red() : SV_Target { return float4(1, 0, 0, 0.4); }
+            technique11 T { pass { SetBlendState(Over, float4(0, 0, 0, 0), -1); SetDepthStencilState(Usual, 0);
+                SetVertexShader(CompileShader(vs_5_0, FlatVertexShader())); SetPixelShader(CompileShader(ps_5_0, red())); } }""",
+        )
+        for veil in ("veil9.fx", "veil11.fx"):
+            models = [
+                {"file": "quad.x", "position": [-0.5, 0, 1], "effect": "solid.fx"},
+                {"file": "quad.x", "position": [0.5, 0, 0], "effect": veil},
+            ]
+            picture = self.render(self.write("mixed.json", {"models": models}), *FLAT, "--background", "none")
+            for x, expected in [(3, (0, 0, 255, 255)), (8, (102, 0, 153, 255)), (12, (255, 0, 0, 102)), (15, (0,) * 4)]:
+                self.assert_near(picture[x, 8], expected)
+
     def test_plain_hlsl(self):
         self.write("green.x", x_file(quad((0, 1, 0, 1))))
         self.write("flat.vs", VERTEX)
