@@ -29,7 +29,7 @@ typedef struct scrim_effect_desc {
     scrim_source source; /* only its receiver of warnings must outlive the call */
     /* Serves the passes that lack a vertex or a pixel shader, and must outlive the effect. NULL: one of its own. */
     scrim_fixed *fixed;
-    /* For plain HLSL: naming any makes them the one pass of the only technique. */
+    /* For plain HLSL: naming any makes them the one pass of the only technique, a technique11. */
     scrim_entry_point entries[SCRIM_STAGE_COUNT];
 } scrim_effect_desc;
 

@@ -66,8 +66,6 @@ static const hlsl_technique *declare_entry_points(scrim_effect *effect, const sc
         *entry =
             (scrim_entry_point){arena_print(memory, "%s", entries[stage].name), arena_print(memory, "%s", profile)};
         items[pass->states.count++] = (hlsl_state){states[stage], entry->name, HLSL_NONE, false, value, 1};
-        if (strlen(profile) > 3 && profile[3] < '4')
-            technique->version = 9;
     }
     return pass->states.count ? technique : NULL;
 }

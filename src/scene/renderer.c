@@ -58,7 +58,10 @@ static bool load_contents(scrim_renderer *renderer, scrim_error *error) {
     assets *const store = &renderer->store;
     const scrim_scene *const scene = store->scene;
     shading *shared = NULL;
-    if (scene->effect.path && !(shared = shading_open(store, &scene->effect, error)))
+    scrim_scene_effect common = scene->effect;
+    for (scrim_stage stage = 0; stage < SCRIM_STAGE_COUNT && !common.path; stage++)
+        common.path = common.entries[stage].path;
+    if (common.path && !(shared = shading_open(store, &common, error)))
         return false;
     if (shared && (shared->script.is_needed || (!scene->model_count && !shading_places_geometry(shared)))) {
         add_layer(renderer, shared);

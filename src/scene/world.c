@@ -244,13 +244,28 @@ static bool seal_alpha(scrim_renderer *renderer, scrim_error *error) {
 
 /* ---- Phases ---- */
 
+/* Sorting needs a single target, which a script may not have bound. */
+static bool can_sort(const scrim_renderer *renderer) {
+    const scrim_targets *const targets = &scrim_get_state(renderer->store.device)->targets;
+    for (int slot = 1; slot < SCRIM_MAX_TARGETS; slot++)
+        if (targets->color[slot].texture)
+            return false;
+    return renderer->store.scene->transparency == SCRIM_TRANSPARENCY_SORTED;
+}
+
 bool world_draw_pass(scrim_renderer *renderer, actor *one, shading *effect, uint32_t pass, bool blends,
                      scrim_error *error) {
     const scrim_mesh_draw_desc desc = {.first_pass = pass, .pass_count = 1};
     mesh_call call = {renderer, one, effect};
-    return draw_actor(&call, PHASE_OPAQUE, desc, error) &&
-           (!blends || !call.leaves_alpha || !renderer_has_alpha(renderer) || seal_alpha(renderer, error)) &&
-           draw_actor(&call, blends ? PHASE_TRANSLUCENT : PHASE_UNBLENDED, desc, error);
+    if (!draw_actor(&call, PHASE_OPAQUE, desc, error) ||
+        (blends && call.leaves_alpha && renderer_has_alpha(renderer) && !seal_alpha(renderer, error)))
+        return false;
+    if (!blends || !one->has_translucent || !can_sort(renderer))
+        return draw_actor(&call, blends ? PHASE_TRANSLUCENT : PHASE_UNBLENDED, desc, error);
+    if (!scrim_sorted_begin(renderer->store.device, SCRIM_FAR_IS_GREATER, error))
+        return false;
+    const bool drawn = draw_actor(&call, PHASE_TRANSLUCENT, desc, error);
+    return scrim_sorted_end(renderer->store.device, drawn ? error : NULL) && drawn;
 }
 
 static bool has_script(const actor *one) { return one->shading && one->shading->script.is_needed; }
@@ -298,7 +313,7 @@ bool world_draw(scrim_renderer *renderer, const canvas *targets, bool with_model
     if (!canvas_bind(targets, true, error) || !draw_phase(renderer, PHASE_OPAQUE, actor_count, &leaves_alpha, error) ||
         (leaves_alpha && renderer_has_alpha(renderer) && !seal_alpha(renderer, error)))
         return false;
-    if (!blends || renderer->store.scene->transparency != SCRIM_TRANSPARENCY_SORTED)
+    if (!blends || !can_sort(renderer))
         return draw_phase(renderer, PHASE_TRANSLUCENT, actor_count, &leaves_alpha, error);
     scrim_device *const device = renderer->store.device;
     if (!scrim_sorted_begin(device, SCRIM_FAR_IS_GREATER, error))

@@ -83,7 +83,10 @@ class Effects(CommandTest):
 
     def test_a_struct_holds_the_way_that_its_light_shines(self):
         source = effect("float4(gLight.dirW * 0.5 + 0.5, 1)", "struct Light { float3 dirW; }; Light gLight;")
-        scene = {"models": [{"file": "quad.x", "effect": self.write("lit.fx", source)}], "lights": [{"direction": [1, 0, 0]}]}
+        scene = {
+            "models": [{"file": "quad.x", "effect": self.write("lit.fx", source)}],
+            "lights": [{"direction": [1, 0, 0]}],
+        }
         self.assert_near(self.render(self.write("lit.json", scene), *FLAT)[8, 8], (255, 128, 128))
 
     def test_abbreviations_intensities_and_hlsl_numbers(self):
@@ -142,13 +145,19 @@ class Effects(CommandTest):
 
     def test_mistakes_in_texture_shaders_are_named(self):
         huge = self.computed("p", "float2 Dimensions = {8192, 8192};", "tex2D(Reader, uv)")
-        self.refused(1, "limit of 16777216 texels", "render", "quad.x", "--effect", self.write("a.fx", huge), "-o", "a.png")
+        self.refused(
+            1, "limit of 16777216 texels", "render", "quad.x", "--effect", self.write("a.fx", huge), "-o", "a.png"
+        )
         absent = self.computed("p", "", "tex2D(Reader, uv)").replace('"fill"', '"fil"')
-        self.refused(1, "'fil' is not defined", "render", "quad.x", "--effect", self.write("a.fx", absent), "-o", "a.png")
+        self.refused(
+            1, "'fil' is not defined", "render", "quad.x", "--effect", self.write("a.fx", absent), "-o", "a.png"
+        )
 
     def test_noise_is_smooth_varied_and_zero_on_the_lattice(self):
         for point in ("p.x", "p", "float3(p, 2)", "float4(p, -3, 5)"):
-            source = f"float4 main(float2 at : VPOS) : COLOR {{ float2 p = at / 16 - 2; return 0.5 + noise({point}) / 2; }}"
+            source = (
+                f"float4 main(float2 at : VPOS) : COLOR {{ float2 p = at / 16 - 2; return 0.5 + noise({point}) / 2; }}"
+            )
             picture = self.render(self.write("noise.hlsl", source), "--size", "64x64", "--samples", "1")
             rows = [[picture[x, y][0] for x in range(64)] for y in range(64)]
             self.assertLessEqual({value for row in rows[::16] for value in row[::16]}, {127, 128})
@@ -229,7 +238,12 @@ class Effects(CommandTest):
 
     def test_blended_and_unblended_effects_each_keep_their_alpha(self):
         self.write("solid.fx", effect("float4(0, 0, 1, 0.1)", states="ZWriteEnable = false;"))
-        self.write("veil9.fx", effect("float4(1, 0, 0, 0.4)", states="AlphaBlendEnable = true; SrcBlend = SrcAlpha; DestBlend = InvSrcAlpha;"))
+        self.write(
+            "veil9.fx",
+            effect(
+                "float4(1, 0, 0, 0.4)", states="AlphaBlendEnable = true; SrcBlend = SrcAlpha; DestBlend = InvSrcAlpha;"
+            ),
+        )
         self.write(
             "veil11.fx",
             VERTEX
@@ -247,6 +261,19 @@ class Effects(CommandTest):
             picture = self.render(self.write("mixed.json", {"models": models}), *FLAT, "--background", "none")
             for x, expected in [(3, (0, 0, 255, 255)), (8, (102, 0, 153, 255)), (12, (255, 0, 0, 102)), (15, (0,) * 4)]:
                 self.assert_near(picture[x, 8], expected)
+
+    def test_direct3d_9_shaders_in_separate_files(self):
+        self.write(
+            "old.vsh",
+            "float4x4 g_mWVP; void main(inout float4 p : POSITION, inout float2 uv : TEXCOORD0) { p = mul(p, g_mWVP); }",
+        )
+        self.write("old.psh", "float Blue; float4 main(float2 uv : TEXCOORD0) : COLOR { return float4(uv, Blue, 1); }")
+        picture = self.render(
+            "quad.x", *FLAT, "--vs", "old.vsh:main:vs_2_0", "--ps", "old.psh:main:ps_2_0", "--set", "Blue=0.2"
+        )
+        self.assertEqual(picture.box(), (4, 4, 12, 12))
+        self.assert_near(picture[8, 6], (128, 64, 51))
+        self.refused(1, "name one with --effect", "render", "quad.x", "--ps", "main", "-o", "a.png")
 
     def test_plain_hlsl(self):
         self.write("green.x", x_file(quad((0, 1, 0, 1))))

@@ -116,7 +116,7 @@ class Phases(CommandTest):
             "--eye",
             "0.125,0,-5",
             "--target",
-            "0.125,0,0"
+            "0.125,0,0",
         )
         self.assert_near(edge[3, 8], (255, 255, 255, 128))
 

@@ -96,7 +96,9 @@ class Scenes(CommandTest):
             "\n", ' // caf\udce9 "\r\n'
         )
         self.assertEqual(self.render(self.write("My Scene.JSON", "\ufeff/* a\nscene */" + text)).pixels, plain)
-        self.assertEqual(self.render(self.write("wide.json", text.replace("\udce9", "\xe9").encode("utf-16"))).pixels, plain)
+        self.assertEqual(
+            self.render(self.write("wide.json", text.replace("\udce9", "\xe9").encode("utf-16"))).pixels, plain
+        )
         self.refused(1, "UTF-8", "info", self.write("unmarked.json", '{"version": 1}'.encode("utf-16-le")))
 
     def test_mistakes_have_a_place_and_a_suggestion(self):

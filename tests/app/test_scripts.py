@@ -1,5 +1,5 @@
 """Full-screen effects, with SAS scripts and without."""
-from support import BLACK, BLUE, FLAT, RED, WHITE, CommandTest, Picture
+from support import BLACK, BLUE, FLAT, RED, WHITE, CommandTest, Picture, quad, x_file
 
 PRELUDE = """
     float2 Size : VIEWPORTPIXELSIZE;
@@ -94,6 +94,14 @@ class Scripts(CommandTest):
         picture = self.render("quad.x", *FLAT, "--effect", "own.fx")
         self.assertEqual((picture[0, 0], picture[8, 8]), ((255, 255, 0), (204, 255, 255)))
         self.assertNotIn(BLUE, picture.pixels)
+
+    def test_geometry_that_a_script_draws_is_sorted(self):
+        self.write("panes.x", x_file(quad((1, 0, 0, 0.5), z=-1), quad((0, 1, 0, 0.5))))
+        script = "ClearSetColor=Blue; Clear=Color; Pass=paint;"
+        self.write("own.fx", scripted(script, "pass paint { }", order="standard"))
+        for mode, expected in [("sorted", (128, 64, 0)), ("subsets", (64, 128, 0))]:
+            picture = self.render("panes.x", *FLAT, "--unlit", "--effect", "own.fx", "--transparency", mode)
+            self.assert_near(picture[8, 8], expected)
 
     def test_mistakes_are_named(self):
         for phrase, script in [

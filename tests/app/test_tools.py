@@ -68,7 +68,9 @@ class Tools(CommandTest):
         self.scrim("check", "second.fx", "--technique", "Plain")
 
     def test_check_warns_of_truncation_and_render_does_not(self):
-        self.write("cut.hlsl", "float4 main(float4 p : COLOR) : COLOR {\nfloat3 a = p;\nreturn float4((float3)p + a, 1); }")
+        self.write(
+            "cut.hlsl", "float4 main(float4 p : COLOR) : COLOR {\nfloat3 a = p;\nreturn float4((float3)p + a, 1); }"
+        )
         self.scrim("check", "cut.hlsl", "--entry", "main", "--profile", "ps_3_0")
         self.assertRegex(self.messages, r"cut\.hlsl:2:12: warning: implicit truncation from 'float4' to 'float3'")
         self.assertEqual(self.messages.count("truncation"), 1)

@@ -260,12 +260,13 @@ static bool is_color_of_light(source_kind kind) {
 /* MikuMikuEffect reads these from another object's controls, or from its own. They are as a newly loaded one has them:
  * at the origin, opaque (Tr), of a size (Si) that reads as 10, and with no other object present. */
 static meaning meaning_of_control(const scrim_parameter_info *info) {
-    const char *const item = annotation_text(info->annotations, "item");
+    const char *item = annotation_text(info->annotations, "item");
+    item = item ? item : "Si";
     const char *const object = annotation_text(info->annotations, "name");
     if (info->rows > 1)
         return (meaning){SOURCE_MATRIX, .yields_to_default = true};
     const bool is_own = object && name_starts_with(object, "(self)") && info->columns == 1;
-    const bool is_size = !item || ascii_equal_ignoring_case(item, "Si");
+    const bool is_size = ascii_equal_ignoring_case(item, "Si");
     return (meaning){is_own && (is_size || ascii_equal_ignoring_case(item, "Tr")) ? SOURCE_ONE : SOURCE_ZERO,
                      .tenfold = is_size, .yields_to_default = true};
 }

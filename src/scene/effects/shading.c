@@ -39,10 +39,6 @@ static bool open_files(shading *result, assets *store, scrim_error *error) {
         result->companions[stage] = shading_open_file(store, &part, error);
         if (!result->companions[stage])
             return false;
-        if (scrim_effect_current_technique(result->effect)->version < 10 ||
-            scrim_effect_current_technique(result->companions[stage])->version < 10)
-            return FAIL(error, SCRIM_ERROR_UNSUPPORTED, "%s: shaders from separate files need shader model 4 or later",
-                        part.path);
     }
     return result->effect;
 }
@@ -168,6 +164,11 @@ bool shading_check_all(assets *store, scrim_error *error) {
     if (common->technique && !store->shadings)
         return FAIL(error, SCRIM_ERROR_NOT_FOUND, "there is no effect with a technique '%s'; name one with --effect",
                     common->technique);
+    for (scrim_stage stage = 0; stage < SCRIM_STAGE_COUNT; stage++)
+        if (common->entries[stage].name && !store->shadings)
+            return FAIL(error, SCRIM_ERROR_NOT_FOUND,
+                        "there is no file to find the entry point '%s' in; name one with --effect",
+                        common->entries[stage].name);
     for (uint32_t i = 0; i < common->parameter_count; i++)
         if (!check_name(store, NULL, common->parameters[i].name, error))
             return false;
