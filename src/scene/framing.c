@@ -163,8 +163,7 @@ static void expose_subset(const survey *area, const actor *one, const scrim_subs
     }
 }
 
-/* A three-quarter view from the front, unless another shows far more, as of a floor or a sheet. One that stands
- * side-on shows 1.73 times as much, and most long solids less. */
+/* A three-quarter view from the front, unless another shows over twice as much, as of a floor or a one-sided sheet. */
 static scrim_vec2 choose_orbit(const survey *area, bool *one_sided) {
     exposure sum = {0};
     for (size_t k = 0; k < COUNT_OF(orbits); k++)
@@ -181,7 +180,7 @@ static scrim_vec2 choose_orbit(const survey *area, bool *one_sided) {
     size_t best = 0;
     for (size_t k = 1; k < COUNT_OF(orbits); k++)
         best = sum.seen[k] > sum.seen[best] ? k : best;
-    return orbits[sum.seen[best] > 1.65f * sum.seen[0] ? best : 0];
+    return orbits[sum.seen[best] > 2 * sum.seen[0] ? best : 0];
 }
 
 /* ---- The distance ---- */
