@@ -123,21 +123,20 @@ static word_set split_from(splitter *name, size_t start) {
     return W(UNKNOWN);
 }
 
-static bool is_digit(char c) { return c >= '0' && c <= '9'; }
-
 /* Also takes a number that follows a word, as in "Lamp1Pos" and "lights[2]", but not that of a prefix such as "f3". */
 static word_set words_in(const char *text, uint32_t *number) {
     splitter name = {0};
     size_t length = 0;
     for (const char *next = text; *next; next++) {
-        const bool in_matrix_prefix = *next == 'x' && next > text && is_digit(next[-1]) && is_digit(next[1]);
+        const bool in_matrix_prefix =
+            *next == 'x' && next > text && ascii_is_digit(next[-1]) && ascii_is_digit(next[1]);
         const char lower = (char)(*next | 0x20);
         if (length == MAX_NAME)
             return W(UNKNOWN);
         if (lower >= 'a' && lower <= 'z' && !in_matrix_prefix)
             name.letters[length++] = lower;
-        else if (is_digit(*next) && (length > 2 || !next[1]))
-            *number = MIN((is_digit(next[-(next > text)]) ? *number * 10 : 0) + (uint32_t)(*next - '0'), 1000);
+        else if (ascii_is_digit(*next) && (length > 2 || !next[1]))
+            *number = MIN((ascii_is_digit(next[-(next > text)]) ? *number * 10 : 0) + (uint32_t)(*next - '0'), 1000);
     }
     /* Hungarian prefixes: g_fv, m_, u, av. */
     for (size_t prefix = 0; prefix <= MIN(MAX_PREFIX, strspn(name.letters, "abcfgimnstuvx")); prefix++) {
@@ -265,7 +264,7 @@ static meaning meaning_of_control(const scrim_parameter_info *info) {
     const char *const object = annotation_text(info->annotations, "name");
     if (info->rows > 1)
         return (meaning){SOURCE_MATRIX, .yields_to_default = true};
-    const bool is_own = object && name_starts_with(object, "(self)") && info->columns == 1;
+    const bool is_own = object && ascii_after_prefix(object, "(self)") && info->columns == 1;
     const bool is_size = ascii_equal_ignoring_case(item, "Si");
     return (meaning){is_own && (is_size || ascii_equal_ignoring_case(item, "Tr")) ? SOURCE_ONE : SOURCE_ZERO,
                      .tenfold = is_size, .yields_to_default = true};
@@ -301,7 +300,7 @@ static meaning meaning_of_name(const scrim_parameter_info *info) {
     uint32_t number = 0;
     word_set words = words_in(info->name, &number);
     /* "mat" is a matrix's prefix, and in any other name a material's. */
-    if (info->rows == 1 && name_contains(info->name, "mat") && words & (W(COLOR) | W(AMBIENT)))
+    if (info->rows == 1 && ascii_contains_ignoring_case(info->name, "mat") && words & (W(COLOR) | W(AMBIENT)))
         words |= W(MATERIAL);
     /* A struct describes the light itself, as D3DLIGHT9 does, so gLight.dirW is the way that it shines. */
     if (words & W(DIR) && strchr(info->name, '.'))

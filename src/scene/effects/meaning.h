@@ -4,7 +4,7 @@
 
 #include <scrim/effect.h>
 
-#include "scene/effects/names.h"
+#include "base/ascii.h"
 
 /* X(source, its name after @). The order groups them by what they depend on. */
 #define SOURCES(X)                       \

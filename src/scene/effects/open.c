@@ -11,10 +11,6 @@ static const char *const profiles[2][SCRIM_STAGE_COUNT] = {{"vs_5_0", "gs_5_0", 
 
 /* ---- Entry points of plain HLSL ---- */
 
-static bool is_name_character(char c) {
-    return c == '_' || (c >= '0' && c <= '9') || ((c | 0x20) >= 'a' && (c | 0x20) <= 'z');
-}
-
 /* "VS", "mainVS", "vs_main", "LightVertexShader"; but not "steps" or "vertexColor". */
 static bool names_stage(const char *name, size_t length, scrim_stage stage) {
     static const char *const spellings[SCRIM_STAGE_COUNT][4] = {{"VS", "vertexshader", "vert", "vertex"},
@@ -23,11 +19,11 @@ static bool names_stage(const char *name, size_t length, scrim_stage stage) {
     const char *const initials = spellings[stage][0];
     char copy[MAX_NAME];
     snprintf(copy, sizeof copy, "%.*s", (int)length, name);
-    const bool leads = name_starts_with(copy, initials) && (length == 2 || *copy == *initials || copy[2] == '_' ||
-                                                            ascii_equal_ignoring_case(copy + 2, "main"));
+    const bool leads = ascii_after_prefix(copy, initials) && (length == 2 || *copy == *initials || copy[2] == '_' ||
+                                                              ascii_equal_ignoring_case(copy + 2, "main"));
     const bool trails = length > 2 && ascii_equal_ignoring_case(copy + length - 2, initials) &&
                         (copy[length - 2] == *initials || copy[length - 3] == '_');
-    return leads || trails || name_contains(copy, spellings[stage][1]) ||
+    return leads || trails || ascii_contains_ignoring_case(copy, spellings[stage][1]) ||
            ascii_equal_ignoring_case(copy, spellings[stage][2]) || ascii_equal_ignoring_case(copy, spellings[stage][3]);
 }
 
@@ -45,8 +41,8 @@ static void find_entries(const char *text, char names[SCRIM_STAGE_COUNT][MAX_NAM
     bool has_main = false;
     for (int depth = 0; *text;) {
         const char *end = skip_comment(text);
-        const bool is_name = end == text && is_name_character(*text);
-        while (is_name && is_name_character(*end))
+        const bool is_name = end == text && ascii_is_word(*text);
+        while (is_name && ascii_is_word(*end))
             end++;
         const size_t length = (size_t)(end - text);
         if (is_name && depth == 0 && length < MAX_NAME && end[strspn(end, " \t\r\n")] == '(') {
@@ -77,7 +73,7 @@ static scrim_effect *compile_entries(scrim_device *device, scrim_effect_desc des
 /* System values mark a file as Direct3D 10's, but they may all be in its includes; so the other model gets a try too.
  */
 static scrim_effect *open_entries(scrim_device *device, scrim_effect_desc desc, scrim_error *error) {
-    const bool legacy = !name_contains(desc.source.text, "SV_") && !strstr(desc.source.text, "#include");
+    const bool legacy = !ascii_contains_ignoring_case(desc.source.text, "SV_") && !strstr(desc.source.text, "#include");
     scrim_error first;
     scrim_effect *effect = compile_entries(device, desc, legacy, &first);
     desc.source.warnings = (scrim_warnings){0};
@@ -127,7 +123,7 @@ static bool draws_objects(const scrim_technique_info *technique) {
     const scrim_annotation *const textured = scrim_annotation_find(technique->annotations, "UseTexture");
     if (purpose && textured && textured->count && textured->numbers[0] == 0)
         return false;
-    return technique->pass_count && (!purpose || name_starts_with(purpose, "object"));
+    return technique->pass_count && (!purpose || ascii_after_prefix(purpose, "object"));
 }
 
 /* As Direct3D's hosts do, it passes over a technique that needs what is not here. A mistake in one is reported. */

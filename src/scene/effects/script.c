@@ -37,9 +37,8 @@ static bool add(script_parser *parser, step next) {
 
 /* Takes a number off the end of the text, as in "Color1". */
 static uint32_t trailing_number(const char *text, size_t *length, uint32_t otherwise) {
-    const size_t whole = *length = strlen(text);
-    while (*length && text[*length - 1] >= '0' && text[*length - 1] <= '9')
-        --*length;
+    const size_t whole = strlen(text);
+    *length = ascii_length_before_digits(text, whole);
     return *length < whole ? (uint32_t)MIN(strtoul(text + *length, NULL, 10), 1000) : otherwise;
 }
 
@@ -79,9 +78,9 @@ static bool read_loop_end(script_parser *parser, const command *given) {
 static bool read_clear(script_parser *parser, const command *given) {
     size_t length;
     const uint32_t slot = trailing_number(given->value, &length, SCRIM_MAX_TARGETS);
-    if (length == 5 && name_starts_with(given->value, "Color"))
+    if (length == 5 && ascii_after_prefix(given->value, "Color"))
         return add(parser, (step){STEP_CLEAR_COLOR, slot});
-    if (length == 5 && name_starts_with(given->value, "Depth"))
+    if (length == 5 && ascii_after_prefix(given->value, "Depth"))
         return add(parser, (step){STEP_CLEAR_DEPTH});
     /* The stencil is cleared with the depth. */
     return ascii_equal_ignoring_case(given->value, "Stencil") ||
@@ -100,8 +99,9 @@ static bool read_draw(script_parser *parser, const command *given) {
 
 static bool read_plain(script_parser *parser, const command *given) {
     size_t length;
-    const uint32_t light =
-        name_contains(given->value, "light") ? trailing_number(given->value, &length, 0) : SCRIM_MAX_LIGHTS;
+    const uint32_t light = ascii_contains_ignoring_case(given->value, "light")
+                               ? trailing_number(given->value, &length, 0)
+                               : SCRIM_MAX_LIGHTS;
     return add(parser, (step){given->kind, light});
 }
 

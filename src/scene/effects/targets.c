@@ -28,19 +28,19 @@ bool annotation_format(const scrim_parameter *parameter, bool is_depth, scrim_fo
     const scrim_parameter_info *const info = scrim_parameter_describe(parameter);
     const char *name = annotation_text(info->annotations, "Format");
     *format = is_depth ? SCRIM_FORMAT_D24_UNORM_S8_UINT : SCRIM_FORMAT_RGBA8_UNORM;
-    if (name && name_contains(name, "SHADOWMAP") && scrim_parameter_is_used(parameter))
+    if (name && ascii_contains_ignoring_case(name, "SHADOWMAP") && scrim_parameter_is_used(parameter))
         return FAIL(error, SCRIM_ERROR_UNSUPPORTED,
                     "'%s' has the format %s, and scrim's tex2D does not compare depths as "
                     "NVIDIA's drivers did for it",
                     info->name, name);
     if (!name || !*name || is_depth)
         return true;
-    name += name_starts_with(name, "D3DFMT_") ? 7 : name_starts_with(name, "DXGI_FORMAT_") ? 12 : 0;
+    name += ascii_after_prefix(name, "D3DFMT_") ? 7 : ascii_after_prefix(name, "DXGI_FORMAT_") ? 12 : 0;
     char word[40];
     snprintf(word, sizeof word, " %s ", name);
     for (size_t i = 0; i < COUNT_OF(formats); i++) {
         *format = formats[i].format;
-        if (name_contains(formats[i].names, word))
+        if (ascii_contains_ignoring_case(formats[i].names, word))
             return true;
     }
     return FAIL(error, SCRIM_ERROR_UNSUPPORTED, "'%s' has the unknown target format '%s'", info->name, name);
