@@ -4,7 +4,7 @@
 #include <stdlib.h>
 #include <sys/mman.h>
 
-enum { HUGE_PAGE = 2 << 20, CACHE_LINE = 64 };
+enum { CACHE_LINE = 64 };
 
 typedef struct heap_block {
     struct heap_block *next;

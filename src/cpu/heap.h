@@ -11,6 +11,8 @@
 /* Kernels read whole vectors, so this many bytes may be read past the end of any allocation of the back end. */
 enum { READ_MARGIN = 64 };
 
+enum { HUGE_PAGE = 2 << 20 };
+
 typedef struct heap_stock {
     pthread_mutex_t lock;
     struct heap_block *spare;

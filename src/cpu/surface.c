@@ -18,7 +18,7 @@ cpu_surface *surface_create(const format_info *format, uint32_t width, uint32_t 
                              .words = divide_up(format->bytes, 4),
                              .tiles_across = across,
                              .tile_count = count};
-    surface->tiles = heap_alloc_pages(surface_plane_bytes(samples) * surface->words * count);
+    surface->tiles = heap_alloc_pages(surface_bytes(surface));
     if (!surface->tiles) {
         free(surface);
         return NULL;

@@ -35,6 +35,10 @@ void surface_destroy(cpu_surface *surface);
 
 static inline size_t surface_plane_bytes(uint32_t samples) { return (size_t)TILE_QUADS * samples * CELL_BYTES; }
 
+static inline size_t surface_bytes(const cpu_surface *surface) {
+    return surface_plane_bytes(surface->samples) * surface->words * surface->tile_count;
+}
+
 void surface_clear(cpu_surface *surface, const uint32_t words[4]);
 
 /* The tile's cells, ready to read and write. */

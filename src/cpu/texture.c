@@ -31,8 +31,21 @@ static void release_texture(cpu_retiree *retiree) {
     free(texture);
 }
 
+static void touch_page(void *context, uint32_t page) { ((cpu_surface *)context)->tiles[(size_t)page * HUGE_PAGE] = 0; }
+
+/* Neighbouring tiles share a huge page, so threads that met it while drawing would each have the system clear one. */
+static cpu_surface *make_surface(cpu_device *device, cpu_texture *texture, uint32_t mip, uint32_t layer,
+                                 scrim_error *error) {
+    const cpu_mip shape = mip_shape(texture, mip);
+    cpu_surface *surface = surface_create(texture->format, shape.width, shape.height, texture->desc.samples);
+    if (!surface)
+        FAIL_MEMORY(error);
+    else if (texture->desc.samples > 1 || !texture->format->depth)
+        device_for_each(device, (uint32_t)(surface_bytes(surface) / HUGE_PAGE), touch_page, surface);
+    return *surface_place(texture, mip, layer) = surface;
+}
+
 backend_texture *cpu_create_texture(backend_device *device, const scrim_texture_desc *desc, scrim_error *error) {
-    (void)device;
     cpu_texture *texture = calloc(1, sizeof *texture + (size_t)desc->mips * desc->layers * sizeof *texture->surfaces);
     if (!texture) {
         FAIL_MEMORY(error);
@@ -42,6 +55,11 @@ backend_texture *cpu_create_texture(backend_device *device, const scrim_texture_
     for (uint32_t mip = 0; mip < desc->mips; mip++)
         texture->mip_offsets[mip + 1] =
             texture->mip_offsets[mip] + image_bytes(texture, mip) * mip_shape(texture, mip).layers;
+    /* A multisampled texture can only be drawn to, and is large enough to delay a first frame. */
+    if (desc->samples > 1 && !make_surface(as_device(device), texture, 0, 0, error)) {
+        release_texture(&texture->retiree);
+        return NULL;
+    }
     return (backend_texture *)texture;
 }
 
@@ -112,13 +130,9 @@ static uint8_t *replace_image(cpu_device *device, backend_image image, scrim_err
 /* Without `keep`, the caller is about to replace all that the surface holds. */
 static cpu_surface *current_surface(cpu_device *device, backend_image image, bool keep, scrim_error *error) {
     cpu_texture *texture = as_texture(image.texture);
-    cpu_surface **place = surface_place(texture, image.mip, image.layer);
-    const cpu_mip shape = mip_shape(texture, image.mip);
-    if (!*place && !(*place = surface_create(texture->format, shape.width, shape.height, texture->desc.samples))) {
-        FAIL_MEMORY(error);
+    cpu_surface *surface = *surface_place(texture, image.mip, image.layer);
+    if (!surface && !(surface = make_surface(device, texture, image.mip, image.layer, error)))
         return NULL;
-    }
-    cpu_surface *surface = *place;
     if (!surface->current && keep && texture->texels)
         device_for_each(device, surface->tile_count, load_tile,
                         &(transfer){surface, image_texels(texture, image.mip, image.layer)});
