@@ -20,9 +20,13 @@ static const char *read_number(const option_info *option, const char *text, uint
     return *text >= '0' && *text <= '9' && !errno && value >= option->least && value <= option->most ? end : NULL;
 }
 
+static bool label_shows(const option_info *option, char mark) {
+    return option->argument && strchr(option->argument, mark);
+}
+
 /* The separator is the one that the argument's label shows. In a range, one number stands for both ends. */
 static bool read_pair(const option_info *option, const char *text, number_pair *pair) {
-    const bool is_range = strchr(option->argument, ':');
+    const bool is_range = label_shows(option, ':');
     const char *rest = read_number(option, text, &pair->first);
     if (!rest || (*rest ? *rest != (is_range ? ':' : ',') : !is_range))
         return false;
@@ -40,7 +44,7 @@ static exit_status refuse_value(const option_info *option, const char *value) {
 
 static bool add_entry(options *result, const option_info *option, const char *text) {
     const char *const equals = strchrnul(text, '=');
-    if (equals == text || (!*equals && !strchr(option->argument, '[')))
+    if (equals == text || (!*equals && !label_shows(option, '[')))
         return false;
     const char *const key = arena_print(&result->memory, "%s.%.*s", option->key, (int)(equals - text), text);
     return ARENA_PUSH(&result->memory, result->settings,

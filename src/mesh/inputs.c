@@ -1,7 +1,6 @@
 /* Binding a mesh: a layout that answers each of a vertex shader's inputs with the likeliest attribute. */
 #include <stdio.h>
 
-#include "base/ascii.h"
 #include "base/error.h"
 #include "base/float_mode.h"
 #include "mesh/mesh.h"
@@ -32,9 +31,14 @@ static scrim_vertex_element stream_element(const char *semantic, mesh_stream str
     return (scrim_vertex_element){semantic, format, .slot = stream};
 }
 
+/* Reflection gives semantics in upper case. */
+static bool begins_with(const scrim_signature_element *input, const char *prefix) {
+    return strncmp(input->semantic, prefix, strlen(prefix)) == 0;
+}
+
 static mesh_stream find_stream(const scrim_mesh *mesh, const scrim_signature_element *input) {
     for (size_t i = 0; i < COUNT_OF(meanings); i++) {
-        if (!ascii_after_prefix(input->semantic, meanings[i].prefix))
+        if (!begins_with(input, meanings[i].prefix))
             continue;
         const uint32_t index = input->semantic_index;
         if (meanings[i].stream == STREAM_TEXCOORD && index < SCRIM_MAX_TEXCOORD_SETS &&
@@ -56,7 +60,7 @@ static scrim_vertex_element constant_element(const char *semantic, const scrim_s
         element.offset = offsetof(constant_inputs, identity) + (input->matrix_line - 1) * sizeof(float[4]);
     } else if (is_color) {
         element.offset = offsetof(constant_inputs, white);
-    } else if (strstr(input->semantic, "INDICES") || ascii_after_prefix(input->semantic, "BONES")) {
+    } else if (strstr(input->semantic, "INDICES") || begins_with(input, "BONES")) {
         element.offset = offsetof(constant_inputs, zeros);
     } else if (strstr(input->semantic, "WEIGHT") || strcmp(input->semantic, "PSIZE") == 0) {
         element.offset = offsetof(constant_inputs, identity);
