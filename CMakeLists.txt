@@ -4,6 +4,7 @@ project(scrim VERSION 0.1.0 DESCRIPTION "Direct3D's graphics pipeline as a porta
 option(SCRIM_BUILD_IO "Build libscrim-io (models, images, scenes) and the commands" ${PROJECT_IS_TOP_LEVEL})
 option(SCRIM_BUILD_EXTRAS "Build the examples, the benchmarks and the tools" ${PROJECT_IS_TOP_LEVEL})
 option(SCRIM_BUILD_TESTS "Build the tests too, which need more packages" OFF)
+option(SCRIM_FUZZ "With clang, build the targets of tests/fuzz for libFuzzer, as tools/fuzz does" OFF)
 option(SCRIM_WERROR "Treat compiler warnings as errors" OFF)
 set(SCRIM_SANITIZE "" CACHE STRING "Sanitizers to build with, such as address,undefined or thread")
 

@@ -5,6 +5,8 @@
 #include <stdio.h>
 #include <stdlib.h>
 
+#include "base/poison.h"
+
 enum { ALIGNMENT = 16, SMALLEST_BLOCK = 4096, LARGEST_BLOCK = 1 << 20 };
 
 typedef struct arena_block {
@@ -25,6 +27,7 @@ static void *alloc_in_new_block(arena *memory, size_t bytes) {
     arena_block *block = calloc(1, sizeof *block + capacity);
     if (!block)
         return fail(memory);
+    POISON(block->bytes, capacity);
     block->next = memory->blocks;
     memory->blocks = block;
     memory->size += capacity;
@@ -35,15 +38,20 @@ static void *alloc_in_new_block(arena *memory, size_t bytes) {
     return block->bytes;
 }
 
-void *arena_alloc(arena *memory, size_t count, size_t size) {
-    size_t bytes;
-    if (__builtin_mul_overflow(count, size, &bytes) || bytes > SIZE_MAX / 4)
-        return fail(memory);
-    bytes = round_up(MAX(bytes, 1), ALIGNMENT);
+static void *take(arena *memory, size_t bytes) {
     if (!memory->next || bytes > (size_t)(memory->end - memory->next))
         return alloc_in_new_block(memory, bytes);
     memory->next += bytes;
     return memory->next - bytes;
+}
+
+void *arena_alloc(arena *memory, size_t count, size_t size) {
+    size_t bytes;
+    if (__builtin_mul_overflow(count, size, &bytes) || bytes > SIZE_MAX / 4)
+        return fail(memory);
+    void *start = take(memory, round_up(MAX(bytes, 1), ALIGNMENT) + POISON_GAP);
+    UNPOISON(start, start ? bytes : 0);
+    return start;
 }
 
 void *arena_copy(arena *memory, const void *data, size_t size) {

@@ -40,6 +40,8 @@ void *heap_alloc_in_new_block(cpu_heap *heap, size_t size) {
     block->oversized = oversized;
     heap->blocks = block;
     if (!oversized) {
+        POISON(block->bytes, BLOCK_ROOM + READ_MARGIN);
+        UNPOISON(block->bytes, size + READ_MARGIN);
         heap->next = block->bytes + size;
         heap->room = BLOCK_ROOM - size;
     }
@@ -64,6 +66,7 @@ void heap_reset(cpu_heap *heap) {
         if (block->oversized) {
             free(block);
         } else {
+            POISON(block->bytes, BLOCK_ROOM + READ_MARGIN);
             block->next = heap->stock->spare;
             heap->stock->spare = block;
         }

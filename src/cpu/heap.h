@@ -6,6 +6,7 @@
 
 #include <pthread.h>
 
+#include "base/poison.h"
 #include "base/util.h"
 
 /* Kernels read whole vectors, so this many bytes may be read past the end of any allocation of the back end. */
@@ -34,6 +35,7 @@ static inline void *heap_alloc(cpu_heap *heap, size_t size) {
     heap->used += size;
     if (size >= heap->room)
         return heap_alloc_in_new_block(heap, size);
+    UNPOISON(heap->next, size + READ_MARGIN);
     heap->room -= size;
     heap->next += size;
     return heap->next - size;
