@@ -201,6 +201,7 @@ TEST(errors_name_the_place_and_the_cause) {
         {"Frame A { Mesh {" X_TRIANGLE "}", "model.x:3:2: the file is cut short inside Frame"},
         {"Frame A { Frame B { {B} } }", "model.x: the frame \"B\" contains itself"},
         {"Frame A {}", "model.x: the file holds no mesh"},
+        {"Frame\xc2\xa0Z {}", "model.x:2:10: a no-break space stands by this object's type; use a plain space"},
     };
     for (size_t i = 0; i < COUNT_OF(rows); i++) {
         const scrim_error error = refusal_of_x(rows[i][0]);

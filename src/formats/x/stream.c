@@ -286,6 +286,8 @@ bool x_next(x_stream *x, x_object *child) {
                 fail_cut_short(x);
             if (next != TOKEN_OPEN) /* stray words, such as a note that lacks its comment sign */
                 continue;
+            if (strstr(child->type, "\xc2\xa0")) /* or it would pass for an unknown type, and be skipped in silence */
+                x_fail(x, SCRIM_ERROR_BAD_FILE, "a no-break space stands by this object's type; use a plain space");
             drop(x, TOKEN_OPEN);
             enter(x, child->type);
             return true;
