@@ -33,9 +33,10 @@ static const char *const REQUIRED_EXTENSIONS[] = {
     VK_EXT_PRIMITIVE_TOPOLOGY_LIST_RESTART_EXTENSION_NAME,
 };
 
-/* NOLINTNEXTLINE(bugprone-macro-parentheses): a member cannot stand in parentheses */
+/* NOLINTBEGIN(bugprone-macro-parentheses): a member cannot stand in parentheses */
 #define FEATURE(group, name) \
     { #name, offsetof(features, group.name) }
+/* NOLINTEND(bugprone-macro-parentheses) */
 static const struct {
     const char *name;
     size_t offset;

@@ -159,10 +159,10 @@ static bool open_batch(backend_device *device, scrim_error *error) {
     if (device->submitted - device->completed >= MOST_BATCHES_IN_FLIGHT &&
         !wait_for_submitted(device, device->submitted - MOST_BATCHES_IN_FLIGHT + 1, error))
         return false;
-    if (!device->idle_batches && !vulkan_check(add_batch(device), "create a command buffer", error))
-        return false;
+    if (!device->idle_batches)
+        vulkan_check(add_batch(device), "create a command buffer", error);
     vulkan_batch *batch = (vulkan_batch *)device->idle_batches;
-    if (!vulkan_check(begin_batch(device, batch), "begin a command buffer", error))
+    if (!batch || !vulkan_check(begin_batch(device, batch), "begin a command buffer", error))
         return false;
     device->idle_batches = batch->object.next;
     device->batch = batch;

@@ -20,7 +20,7 @@ typedef struct memory_block {
 
 static void destroy_block(backend_device *device, memory_block *block) {
     memory_block **link = &device->memory_blocks;
-    while (*link != block)
+    while (*link && *link != block)
         link = &(*link)->next;
     *link = block->next;
     device->vk.FreeMemory(device->handle, block->handle, NULL);

@@ -23,10 +23,13 @@ static spirv_binary emit_or_fail(vulkan_emitter *emit, const void *user, arena *
     jmp_buf on_failure;
     memory->on_failure = &on_failure;
     if (setjmp(on_failure)) {
+        memory->on_failure = NULL;
         (void)FAIL_MEMORY(error);
         return (spirv_binary){0};
     }
-    return emit(user, memory, error);
+    const spirv_binary binary = emit(user, memory, error);
+    memory->on_failure = NULL;
+    return binary;
 }
 
 bool vulkan_create_module(backend_device *device, vulkan_emitter *emit, const void *user, VkShaderModule *module,

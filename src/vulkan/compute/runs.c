@@ -140,6 +140,7 @@ static bool reserve_depths(backend_device *device, const backend_targets *target
     const scrim_texture_desc *desc = &targets->depth.texture->desc;
     const size_t samples = round_up(desc->width, BIN_SIZE) * round_up(desc->height, BIN_SIZE) * desc->samples;
     backend_buffer **depths = &targets->depth.texture->journal->depths;
+    /* NOLINTNEXTLINE(clang-analyzer-core.NullDereference): the caller has opened the journal */
     return *depths || (*depths = vulkan_new_buffer(device, samples * sizeof(float), MEMORY_DEVICE, error));
 }
 
@@ -207,10 +208,11 @@ static bool begin_run(backend_device *device, const backend_state *state, scrim_
 /* ---- Adding a draw ---- */
 
 static bool same_run_state(const compute_rasterizer *r, const backend_state *state) {
+    /* NOLINTBEGIN(bugprone-suspicious-memory-comparison): a false difference only starts another run */
     return state->program == r->program && !memcmp(&state->targets, &r->targets, sizeof r->targets) &&
-           /* NOLINTNEXTLINE(bugprone-suspicious-memory-comparison): a false difference only starts another run */
            !memcmp(&state->viewports, &r->viewports, sizeof r->viewports) &&
            !memcmp(&state->output, &r->output, sizeof r->output);
+    /* NOLINTEND(bugprone-suspicious-memory-comparison) */
 }
 
 /* Finds the bound images among the run's choices, or adds them. Sets `fits` to false if they need another run. */

@@ -218,6 +218,7 @@ static void translate_break(const translator *t, ir_value value) {
 
 static void close_innermost(translator *t) {
     spirv_module *module = t->module;
+    /* NOLINTNEXTLINE(clang-analyzer-core.NullDereference): in valid code, an END closes something */
     open_construct closed = t->open.items[--t->open.count];
     if (closed.construct.merge)
         spirv_end(module, &closed.construct);

@@ -11,6 +11,7 @@ static void pack_word(constant_block *block, uint32_t buffer, uint32_t word, are
         block->words = last->packed + last->count;
         return;
     }
+    /* NOLINTNEXTLINE(clang-analyzer-core.NullDereference): an array that has a count has items */
     ARENA_PUSH(memory, block->runs, (constant_run){buffer, word, 1, block->words});
     block->words++;
 }
